@@ -350,7 +350,7 @@ def ln_expected_frequency(search: Search, bits: float, ln_p: float) -> float:
 
 @ln_expected_frequency.follows_if
 def could_be_ln_p(search: Search, bits: float, ln_p: float) -> bool:
-    methods = [ln_p_value.solve, *(mistake.solve for mistake in ln_p_value.misconceptions)]
+    methods = [ln_p_value.solve, *(mistake.solve for mistake in ln_p_value.wrong_solutions)]
     worked = shared.near(ln_p, filter(None, (method(search, [], bits) for method in methods)))
     return worked and 0.6 < bits / search.stages[-1].bits[0] < 1.2
 

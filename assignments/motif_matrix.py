@@ -288,7 +288,7 @@ def log_likelihood_ratio(data: Alignment, information: float) -> float:
 @log_likelihood_ratio.follows_if
 def could_be_information(data: Alignment, information: float) -> bool:
     matrix = dict(zip(motifs.BASES, motifs.probabilities(data.counts), strict=True))
-    formulas = [information_bits.solve, *(m.solve for m in information_bits.misconceptions)]
+    formulas = [information_bits.solve, *(m.solve for m in information_bits.wrong_solutions)]
     values = [formula(data, matrix) for formula in formulas]
     return shared.near(information, values[:1]) or any(
         value and abs(value - information) < 0.01 for value in values

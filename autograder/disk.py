@@ -9,6 +9,8 @@ from typing import BinaryIO
 from biograde.autograder.errors import InputError
 
 MB = 2**20
+PACKAGE = Path(__file__).parent.parent
+"""Where biograde is installed."""
 
 
 def read_bounded(path: Path, limit: int) -> bytes:

@@ -134,7 +134,8 @@ def new(problem: str) -> None:
     """Start a problem of your own, and an assignment that sets it."""
     import re
 
-    from biograde.autograder.problems.bank import PACKAGE, problem_files
+    from biograde.autograder.disk import PACKAGE
+    from biograde.autograder.problems.bank import problem_files
 
     folder = the_course().problems
     code, assignment = folder / f"{problem}.py", folder / f"{problem}.toml"

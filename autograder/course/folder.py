@@ -11,9 +11,10 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from biograde.autograder.course.assignment import Assignment, load_assignment
 from biograde.autograder.course.settings import CourseSettings, read_settings
+from biograde.autograder.disk import PACKAGE
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.gradebook import database
-from biograde.autograder.problems.bank import BUILT_IN, PACKAGE
+from biograde.autograder.problems.bank import BUILT_IN
 
 SETTINGS, GRADEBOOK, ASSIGNMENTS = "course.toml", "gradebook.sqlite", "assignments"
 

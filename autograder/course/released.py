@@ -7,6 +7,7 @@ import msgspec
 
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.folder import Course
+from biograde.autograder.disk import PACKAGE
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.gradebook import issued
@@ -16,7 +17,6 @@ from biograde.autograder.gradebook.issued import Release, Variant
 from biograde.autograder.intake.model import Expected
 from biograde.autograder.marking.paper import Paper
 from biograde.autograder.problems.authoring import FunctionPart
-from biograde.autograder.problems.bank import PACKAGE
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.student import Student

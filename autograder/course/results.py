@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from biograde.autograder import figures
 from biograde.autograder.course.released import Released
 from biograde.autograder.course.standings import Standing, standings
 from biograde.autograder.course.summary import Summary
@@ -11,7 +12,6 @@ from biograde.autograder.disk import write_atomically
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.gradebook import submissions
 from biograde.autograder.marking.paper import Paper
-from biograde.autograder.pages import figures
 from biograde.autograder.pages.feedback import feedback_page
 from biograde.autograder.pages.rendering import render
 from biograde.autograder.tables import write_csv
@@ -34,7 +34,7 @@ class ResultFiles:
         hints = [
             m.hint
             for part in released.assignment.parts.values()
-            for m in getattr(part, "misconceptions", ())
+            for m in getattr(part, "wrong_solutions", ())
         ]
         solutions = released.release.published and released.scheme
         self._common = fingerprint(

@@ -42,7 +42,7 @@ class PartScore(Struct, frozen=True, gc=False):
 
     @property
     def hints(self) -> dict[str, str]:
-        known = self.part.misconceptions if isinstance(self.part, AutomaticPart) else ()
+        known = self.part.wrong_solutions if isinstance(self.part, AutomaticPart) else ()
         return {m.name: m.hint for m in known if m.name in self.mark.misconceptions}
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from biograde.autograder.answers.kind import Kind, Unreadable, clip
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.marking.marks import Mark, Verdict, best
-from biograde.autograder.problems.authoring import Misconception
 from biograde.autograder.problems.key import Key, Question
+from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.records import fields_of
 
 MAX_SHOWN = 2000
@@ -70,7 +70,7 @@ def numbers_in(answer: str) -> str:
 
 def _judge(
     key: Key, question: Question, given: Any, before: Mapping[str, Mark]
-) -> tuple[Verdict, float, list[Misconception]]:
+) -> tuple[Verdict, float, list[WrongSolution]]:
     credit = question.credit(given)
     if credit == 1:
         return Verdict.CORRECT, 1.0, []

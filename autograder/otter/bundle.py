@@ -15,11 +15,11 @@ from packaging.requirements import Requirement
 
 from biograde.autograder.course.folder import ASSIGNMENTS, GRADEBOOK, SETTINGS, Course
 from biograde.autograder.course.released import Released
-from biograde.autograder.disk import replacing
+from biograde.autograder.disk import PACKAGE, replacing
 from biograde.autograder.gradebook import database
 from biograde.autograder.otter import OTTER_SETTINGS
 from biograde.autograder.pages.rendering import render
-from biograde.autograder.problems.bank import BUILT_IN, PACKAGE
+from biograde.autograder.problems.bank import BUILT_IN
 
 # `otter grade` copies only files with names like these into its image.
 PACKAGE_ZIP, COURSE_ZIP = "requirements.biograde.zip", "tests/course.zip"

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from biograde.autograder.course.released import Released
 from biograde.autograder.course.standings import PartScore, Standing
+from biograde.autograder.figures.figure import Figure
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.marking.paper import Paper
 from biograde.autograder.pages.prompts import prompt
 from biograde.autograder.pages.rendering import render
 from biograde.autograder.pages.solutions import Solution, solution
 from biograde.autograder.problems.authoring import ValuePart
-from biograde.autograder.problems.exposition import Figure
 from biograde.autograder.problems.key import Key
 
 

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 
 from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.disk import PACKAGE
 from biograde.autograder.marking.layout import PLACEHOLDER, marker, stub
 from biograde.autograder.marking.paper import Paper
 from biograde.autograder.marking.plan import data_heading
 from biograde.autograder.pages.prompts import instruction, intro, prompt
 from biograde.autograder.pages.rendering import points, render
 from biograde.autograder.problems.authoring import FunctionPart, Part, ValuePart, WrittenPart
-from biograde.autograder.problems.bank import PACKAGE
 from biograde.autograder.problems.suite import Suite
 
 Cell = dict[str, Any]

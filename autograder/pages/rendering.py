@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup
 
-from biograde.autograder.problems.bank import PACKAGE
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.disk import PACKAGE
+from biograde.autograder.figures.figure import Figure
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -7,10 +7,11 @@ from typing import Any
 from numpy.random import default_rng
 
 from biograde.autograder.answers.kind import clip
+from biograde.autograder.figures.figure import Figure
 from biograde.autograder.pages.prompts import intro, prompt
 from biograde.autograder.pages.rendering import render
 from biograde.autograder.problems.authoring import Part, Rejected, ValuePart
-from biograde.autograder.problems.exposition import MAX_ROWS, Figure, Step
+from biograde.autograder.problems.exposition import MAX_ROWS, Step
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw

@@ -3,11 +3,14 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
 from biograde.autograder.answers.kind import Kind
-from biograde.autograder.problems.exposition import Figure, Step
+from biograde.autograder.figures.figure import Figure
+from biograde.autograder.problems.exposition import Step
+from biograde.autograder.problems.misconceptions import Misconception, WrongSolution, rules_of
 
 Solver = Callable[..., Any]
 S = TypeVar("S", bound=Solver)
@@ -23,15 +26,6 @@ def require(condition: object, what: str) -> None:
     """In a draw: draw again unless `condition` holds. In a solution: the part needs this."""
     if not condition:
         raise Rejected(what)
-
-
-@dataclass(frozen=True, eq=False)
-class Misconception:
-    name: str
-    hint: str
-    solve: Solver
-    always: bool
-    kind: Kind | None
 
 
 @dataclass
@@ -50,23 +44,22 @@ class Part:
 class AutomaticPart(Part):
     kind: Kind
     solve: Solver
-    misconceptions: list[Misconception] = field(default_factory=list, kw_only=True)
+    known: list[Misconception] = field(default_factory=list, kw_only=True)
+    """All of the problem's misconceptions, in a list that its parts share."""
+
+    @cached_property
+    def wrong_solutions(self) -> list[WrongSolution]:
+        """How each misconception that shows in this part solves it."""
+        return [wrong for each in self.known if (wrong := each.solution_of(self))]
 
     def misconception(
         self, hint: str, *, name: str = "", always: bool = True, kind: Kind | None = None
     ) -> Callable[[S], S]:
-        """Solve the part in a known wrong way, with the solution's parameters.
-
-        Return None on data where the mistake cannot be made. A draw on which it gives the right
-        answer is rejected, unless `always` is false: then it just does not show there. `kind` is a
-        looser answer type by which to recognise it in a value, such as a tree without its root.
-        """
+        """Declare a misconception that shows in this part alone. See `Misconception.on`."""
 
         def register(solve: S) -> S:
-            self.misconceptions.append(
-                Misconception(name or solve.__name__, hint, solve, always, kind)
-            )
-            return solve
+            self.known.append(misconception := Misconception(name or solve.__name__, hint))
+            return misconception.on(self, always=always, kind=kind)(solve)
 
         return register
 
@@ -154,7 +147,12 @@ class Problem:
         self.intro, self.credit = inspect.cleandoc(intro), credit
         self.original, self.read, self.sample = original, read, sample
         self.parts: dict[str, Part] = {}
+        self.automatic: list[AutomaticPart] = []
+        self.misconceptions: list[Misconception] = []
         self.source = Path(draw.__code__.co_filename)
+        """The file that declares it. The bank corrects this, as `draw` may be imported."""
+        self.own_code = ""
+        """A digest of the course's code that it is made of. It is empty for a built-in problem."""
 
     def part(
         self,
@@ -172,7 +170,9 @@ class Problem:
 
         def register(solve: Solver) -> ValuePart:
             heading = _heading(solve, title)
-            return self._add(ValuePart(*heading, points, kind, solve, tuple(p.id for p in earlier)))
+            return self._add_automatic(
+                ValuePart(*heading, points, kind, solve, tuple(p.id for p in earlier))
+            )
 
         return register
 
@@ -200,7 +200,7 @@ class Problem:
         def register(solve: Solver) -> FunctionPart:
             heading = _heading(solve, title)
             draw = cases or self.draw
-            return self._add(
+            return self._add_automatic(
                 FunctionPart(*heading, points, kind, solve, draw, hidden, named, example)
             )
 
@@ -214,6 +214,51 @@ class Problem:
         return self._add(
             WrittenPart(id, title or _title(id), inspect.cleandoc(prompt), points, shares)
         )
+
+    def misconception(
+        self,
+        name: str,
+        hint: str,
+        /,
+        *,
+        parts: Sequence[AutomaticPart] | None = None,
+        sometimes: Sequence[AutomaticPart] = (),
+        always: bool = True,
+        **rules: Any,
+    ) -> Misconception:
+        """Declare one mistake, however many parts it shows in.
+
+        A rule is a keyword-only parameter of a solution. The misconception shows in each part
+        that takes one of its `rules`, or in those of them that `parts` lists. A draw on which it
+        gives the right answer is rejected, except in the parts listed as `sometimes`, or if
+        `always` is false. Where no swapped rule describes it, use `Misconception.on`.
+        """
+        if any(name == each.name for each in self.misconceptions):
+            raise ValueError(f"the misconception {name} is declared twice; give it parts with .on")
+        only = None if parts is None else {part.id for part in parts}
+        declared = Misconception(name, hint, rules, only, {part.id for part in sometimes}, always)
+        self.misconceptions.append(declared)
+        return declared
+
+    def check_misconceptions(self) -> None:
+        """Raise ValueError for one that could never be named, as after a misspelt rule."""
+        taken = {rule for part in self.automatic for rule in rules_of(part.solve)}
+        for each in self.misconceptions:
+            if unused := sorted(each.rules.keys() - taken):
+                raise ValueError(
+                    f"the misconception {each.name} swaps {unused[0]}, but no solution takes that "
+                    f"rule. Give one a keyword-only parameter: (data, *, {unused[0]}=...)."
+                )
+            if not any(each.solution_of(part) for part in self.automatic):
+                raise ValueError(
+                    f"the misconception {each.name} shows in no part. Give it a rule to swap, or "
+                    "a wrong solution with .on(part)."
+                )
+
+    def _add_automatic(self, part: "A") -> "A":
+        part.known = self.misconceptions
+        self.automatic.append(self._add(part))
+        return part
 
     def _add(self, part: "P") -> "P":
         if part.id in self.parts or not part.id.isidentifier():
@@ -229,6 +274,7 @@ class Problem:
 
 
 P = TypeVar("P", bound=Part)
+A = TypeVar("A", bound=AutomaticPart)
 
 
 def sizes_of(function: Solver) -> dict[str, Any]:

@@ -1,69 +1,104 @@
 """Find problems by name: a course's own files first, then the built-in ones."""
 
-import hashlib
 import importlib
-import sys
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import ModuleType
 
-import biograde
+from biograde.autograder.disk import PACKAGE
 from biograde.autograder.errors import InputError, unknown
+from biograde.autograder.problems import own_code
 from biograde.autograder.problems.authoring import Problem, Rejected
 from biograde.autograder.problems.section import Section
 
-PACKAGE = Path(biograde.__file__).parent
 BUILT_IN = PACKAGE / "assignments"
+MAIN_FILE = "problem.py"
+COMPANIONS = ("mistakes.py", "working.py")
+"""In a problem's folder, these are loaded after its main file."""
+_BUILT_IN_PACKAGE = "biograde.assignments"
+_DECLARES = re.compile(rb"^problem\s*[:=]|\bProblem\(", re.MULTILINE)
 
 
 def problem_files(own: Path | None) -> dict[str, Path]:
-    folders = [BUILT_IN, own] if own else [BUILT_IN]
-    files = (file for folder in folders for file in sorted(folder.glob("*.py")))
-    return {file.stem: file for file in files if not file.stem.startswith(("_", "."))}
+    """The file that declares each problem."""
+    return _declared_in(BUILT_IN) | (_declared_in(own) if own else {})
+
+
+def _declared_in(folder: Path) -> dict[str, Path]:
+    files = own_code.python_files(folder)
+    problem_folders = {file.parent for file in files if file.name == MAIN_FILE} - {folder}
+    found: dict[str, Path] = {}
+    for file in files:
+        if any(step.startswith("_") for step in file.relative_to(folder).parts):
+            continue
+        if file.parent in problem_folders:
+            name = file.parent.name if file.name == MAIN_FILE else ""
+        else:
+            name = file.stem if _DECLARES.search(file.read_bytes()) else ""
+        if name and found.setdefault(name, file) != file:
+            raise InputError(f"{found[name]} and {file} are both the problem {name}. Keep one.")
+    return dict(sorted(found.items()))
 
 
 def find_problem(name: str, own: Path | None = None) -> Problem:
-    files = problem_files(own)
-    if name not in files:
-        raise InputError(unknown("problem", name, files))
-    file = files[name]
-    if file.parent == BUILT_IN:
-        module = importlib.import_module(f"biograde.assignments.{name}")
-    else:
-        module = _load(file)
-    problem = getattr(module, "problem", None)
+    if own and (file := _declared_in(own).get(name)):
+        package = own_code.OwnPackage.installed(own, name)
+        problem = _load(name, file, own, package.name)
+        problem.own_code = problem.own_code or own_code.meaning(package.imported().values())
+        return problem
+    if own and (own / f"{name}.py").is_file():
+        raise InputError(_undeclared(name, own / f"{name}.py"))
+    if file := _declared_in(BUILT_IN).get(name):
+        return _load(name, file, BUILT_IN, _BUILT_IN_PACKAGE)
+    raise InputError(unknown("problem", name, problem_files(own)))
+
+
+def _load(name: str, file: Path, folder: Path, package: str) -> Problem:
+    beside = (file.with_name(each) for each in COMPANIONS if file.stem != name)
+    try:
+        main, *_ = [
+            importlib.import_module(f"{package}.{own_code.module_path(each, folder)}")
+            for each in (file, *filter(Path.is_file, beside))
+        ]
+    except Exception as error:
+        raise InputError(blame(error, file)) from None
+    problem = getattr(main, "problem", None)
     if not isinstance(problem, Problem) or problem.name != name:
-        raise InputError(f'{file}: it must define problem = Problem("{name}", draw).')
+        raise InputError(_undeclared(name, file))
     if "return" not in problem.draw.__annotations__:
         raise InputError(
             f"{file}: annotate what {problem.draw.__name__} returns, the data's class."
         )
+    try:
+        problem.check_misconceptions()
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from None
+    problem.source = file
     return problem
 
 
-def _load(file: Path) -> ModuleType:
-    source = file.read_bytes()
-    # Named by content, so that an edited file is loaded anew and an unchanged one only once.
-    name = f"course_problem_{hashlib.sha256(bytes(file) + source).hexdigest()[:16]}"
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(file)
-        try:
-            exec(compile(source, file, "exec"), vars(module))
-        except Exception as error:
-            del sys.modules[name]
-            raise InputError(blame(error, file)) from None
-    return sys.modules[name]
+def _undeclared(name: str, file: Path) -> str:
+    return f'{file}: it must define problem = Problem("{name}", draw).'
 
 
 def blame(error: Exception, file: Path) -> str:
-    """An error in an author's code, as one line that says where."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(file)]
-    where = f"{file}, line {lines[-1]}" if lines else str(file)
-    return f"{where}: {type(error).__name__}: {error}"
+    """An error in an author's code, as one line that says where. The default place is `file`."""
+    where = str(file)
+    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
+        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
+    authors = _BUILT_IN_PACKAGE if file.is_relative_to(BUILT_IN) else own_code.PREFIX
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").startswith(authors):
+            where = f"{frame.f_code.co_filename}, line {line}"
+    cause = re.sub(rf"{own_code.PREFIX}\w+", "assignments", str(error))
+    if isinstance(error, ImportError):
+        cause += (
+            ". Import your own files by their relative names, as in `from .data import draw`, and "
+            "a built-in problem's as `biograde list PROBLEM` shows"
+        )
+    return f"{where}: {type(error).__name__}: {cause}"
 
 
 @contextmanager

@@ -1,18 +1,12 @@
 """What worked solutions and feedback are made of."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from biograde.autograder.figures.figure import Figure
+
 MAX_ROWS, MAX_COLUMNS = 40, 16
-
-
-@dataclass(frozen=True)
-class Figure:
-    template: str
-    """A file in templates/figures."""
-    caption: str
-    context: Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.answers.plain import to_plain_unbounded
 from biograde.autograder.problems import records
-from biograde.autograder.problems.authoring import Misconception, Rejected, Solver, ValuePart
+from biograde.autograder.problems.authoring import Rejected, Solver, ValuePart
+from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.section import Section
 
 Earlier = Sequence[Any]
@@ -64,7 +65,7 @@ class Question:
 
     def call(self, hook: Solver) -> Any:
         """A hook may leave out the earlier answers that it does not need."""
-        return hook(self.data, *self.earlier[: hook.__code__.co_argcount - 1])
+        return hook(self.data, *self.earlier[: _positional(hook) - 1])
 
     def standard(self, value: Any) -> Any:
         return self.kind.read(to_plain_unbounded(value))
@@ -83,10 +84,10 @@ class Question:
         return [self.standard(value) for value in found]
 
     @cached_property
-    def mistakes(self) -> dict[Misconception, Any]:
+    def mistakes(self) -> dict[WrongSolution, Any]:
         """What each misconception that can be made here gives, even if that is the right answer."""
         made = {}
-        for mistake in self.part.misconceptions:
+        for mistake in self.part.wrong_solutions:
             # A wrong method may well break down on data that the right one handles.
             with suppress(ArithmeticError, ValueError), np.errstate(all="ignore"):
                 if (value := self.call(mistake.solve)) is not None:
@@ -102,7 +103,7 @@ class Question:
             best = max([best, *(self.kind.credit(given, other) for other in self.alternatives)])
         return best
 
-    def diagnose(self, given: Any) -> list[Misconception]:
+    def diagnose(self, given: Any) -> list[WrongSolution]:
         return [
             mistake
             for mistake, wrong in self.mistakes.items()
@@ -111,3 +112,10 @@ class Question:
             )
             == 1
         ]
+
+
+def _positional(hook: Solver) -> int:
+    """How many arguments the hook still takes by position."""
+    if isinstance(hook, partial):
+        return _positional(hook.func) - len(hook.args)
+    return hook.__code__.co_argcount

@@ -13,7 +13,8 @@ from msgspec import Struct
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.problems import records
-from biograde.autograder.problems.authoring import FunctionPart, Misconception, Solver
+from biograde.autograder.problems.authoring import FunctionPart, Solver
+from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.sandbox.protocol import Calls
 
 
@@ -66,9 +67,9 @@ class Suite:
         return [case.result(self.part.solve) for case in self.hidden]
 
     @cached_property
-    def mistakes(self) -> dict[Misconception, list[Any]]:
+    def mistakes(self) -> dict[WrongSolution, list[Any]]:
         """Each misconception's results; None on a case where it breaks down."""
-        return {m: [_try(case, m) for case in self.hidden] for m in self.part.misconceptions}
+        return {m: [_try(case, m) for case in self.hidden] for m in self.part.wrong_solutions}
 
     @cached_property
     def calls(self) -> Calls:
@@ -81,7 +82,7 @@ class Suite:
             for case, theirs, ours in zip(self.hidden, given, wanted, strict=True)
         ]
 
-    def diagnose(self, given: list[Any]) -> list[Misconception]:
+    def diagnose(self, given: list[Any]) -> list[WrongSolution]:
         """The misconceptions that explain every result, and are not simply right."""
         return [
             mistake
@@ -90,7 +91,7 @@ class Suite:
             and self.shows(mistake)
         ]
 
-    def shows(self, mistake: Misconception) -> bool:
+    def shows(self, mistake: WrongSolution) -> bool:
         wrong = self.mistakes[mistake]
         return any(
             value is not None
@@ -100,7 +101,7 @@ class Suite:
         )
 
 
-def _try(case: Case, mistake: Misconception) -> Any:
+def _try(case: Case, mistake: WrongSolution) -> Any:
     try:
         with np.errstate(all="ignore"):
             return case.result(mistake.solve)

@@ -97,7 +97,7 @@ def draw_suite(part: FunctionPart, rng: np.random.Generator) -> Suite:
         hidden = edges + [case() for _ in range(part.hidden - len(edges))]
         example = case() if part.example is None else pack(fields_of(part.example))
         suite = Suite(part, Inputs(example, hidden, list(part.edges)))
-        for mistake in part.misconceptions:
+        for mistake in part.wrong_solutions:
             require(suite.shows(mistake), f"{mistake.name} to change {part.id}")
         return suite
 

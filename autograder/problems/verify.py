@@ -122,6 +122,6 @@ def never_seen(section: Section, findings: Findings) -> list[str]:
     return [
         f"{part.id}: {mistake.name}"
         for part in section.asked
-        for mistake in getattr(part, "misconceptions", ())
+        for mistake in getattr(part, "wrong_solutions", ())
         if not findings.named[part.id, mistake.name]
     ]

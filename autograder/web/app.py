@@ -13,9 +13,8 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from biograde.autograder.course.folder import Course
-from biograde.autograder.disk import MB
+from biograde.autograder.disk import MB, PACKAGE
 from biograde.autograder.errors import InputError
-from biograde.autograder.problems.bank import PACKAGE
 from biograde.autograder.problems.variants import digest
 from biograde.autograder.web import access, flags, marking, practice, staff, student, transfers
 from biograde.autograder.web.catalogue import Catalogue

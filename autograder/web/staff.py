@@ -5,6 +5,7 @@ from collections import Counter
 from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
+from biograde.autograder import figures
 from biograde.autograder.course import staff
 from biograde.autograder.course.standings import Status, standing_of
 from biograde.autograder.course.window import window_of
@@ -13,7 +14,6 @@ from biograde.autograder.gradebook import issued, links, submissions
 from biograde.autograder.gradebook.links import Role
 from biograde.autograder.gradebook.submissions import Submission
 from biograde.autograder.intake.work import choose_work
-from biograde.autograder.pages import figures
 from biograde.autograder.pages.feedback import feedback_context
 from biograde.autograder.student import Student
 from biograde.autograder.tables import csv_bytes

@@ -5,9 +5,11 @@ from biograde.autograder.answers.choices import Choice, Letters, Positions, Set,
 from biograde.autograder.answers.numeric import Formula, Number
 from biograde.autograder.answers.tree import Tree
 from biograde.autograder.errors import InputError
-from biograde.autograder.pages import figures
+from biograde.autograder import figures
 from biograde.autograder.problems.authoring import Problem, require
-from biograde.autograder.problems.exposition import Figure, Step, Table
+from biograde.autograder.figures.figure import Figure
+from biograde.autograder.problems.exposition import Step, Table
+from biograde.autograder.problems.simulation import makes
 from biograde.autograder.tables import parse_number, read_rows, read_text
 
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "Vector",
     "YesNo",
     "figures",
+    "makes",
     "parse_number",
     "read_rows",
     "read_text",

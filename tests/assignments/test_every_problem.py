@@ -24,11 +24,11 @@ def test_independent_solution_gets_full_marks(name):
 def test_each_misconception_made_in_real_code_is_named_where_it_shows(name):
     section = bench.section(name)
     script = script_for(section.problem)
-    known = {m.name for part in section.asked for m in getattr(part, "misconceptions", ())}
+    known = {m.name for m in section.problem.misconceptions}
     assert set(script.mistakes) == known
     for mistake in known:
         cells = script.answers([mistake])
-        assert cells != script.cells, mistake
+        assert cells != script.answers(), mistake
         for seed in range(6):
             drawn = bench.variant(name, seed)
             marks = bench.mark_cells(name, drawn, cells)

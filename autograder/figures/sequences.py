@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.figures.figure import Figure
 
 MAX_COLUMNS, MAX_ROWS, MAX_SITES = 50, 30, 200
 MAX_SPELLED = 45

@@ -1,7 +1,7 @@
 """A tree, drawn from left to right."""
 
 from biograde.autograder.answers.newick import parse
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.figures.figure import Figure
 
 MAX_LEAVES = 60
 _WIDTH, _ROW = 260, 30

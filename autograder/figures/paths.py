@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.figures.figure import Figure
 
 MAX_LETTERS = 600
 _PER_LINE = 20

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.figures.figure import Figure
 
 MAX_SERIES, MAX_POINTS, MAX_DOTS = 4, 600, 30
 _WIDTH, _HEIGHT = 360, 140

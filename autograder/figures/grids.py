@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 
-from biograde.autograder.problems.exposition import Figure
+from biograde.autograder.figures.figure import Figure
 
 MAX_ROWS, MAX_COLUMNS = 30, 400
 
