@@ -6,13 +6,15 @@ random-mating population. Ann Hum Genet 20:97-115.
 
 import math
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 Counts = Mapping[str, float]
 """People by blood type (A, B, AB, O) or by genotype (AA, AO, BB, BO, AB, OO)."""
 Frequencies = dict[str, float]
 """Of the alleles A, B and O."""
+EStep = Callable[[Counts, Frequencies], Counts]
+MStep = Callable[[Counts], Frequencies]
 
-MAX_STEPS = 200_000
 EVEN: Frequencies = {"A": 1 / 3, "B": 1 / 3, "O": 1 / 3}
 
 
@@ -64,23 +66,35 @@ def normalised(amounts: Counts) -> Frequencies:
     return {name: amount / total for name, amount in amounts.items()}
 
 
-def step(counts: Counts, frequencies: Frequencies) -> Frequencies:
+def step(
+    counts: Counts, frequencies: Frequencies, expect: EStep = expect, maximise: MStep = maximise
+) -> Frequencies:
     return maximise(expect(counts, frequencies))
+
+
+class Stop(NamedTuple):
+    """EM ends when no frequency moves by more than `tolerance`, or after this many steps."""
+
+    tolerance: float = 1e-13
+    steps: int = 200_000
+
+
+CONVERGED = Stop()
 
 
 def iterates(
     counts: Counts,
     start: Frequencies = EVEN,
-    update: Callable[[Counts, Frequencies], Frequencies] = step,
-    tolerance: float = 1e-13,
-    steps: int = MAX_STEPS,
+    expect: EStep = expect,
+    maximise: MStep = maximise,
+    stop: Stop = CONVERGED,
 ) -> list[Frequencies]:
-    """The start and every step after it, until no frequency moves by more than `tolerance`."""
+    """The start and every step after it."""
     path = [start]
-    for _ in range(steps):
+    for _ in range(stop.steps):
         old = path[-1]
-        path.append(new := update(counts, old))
-        if abs(new["A"] - old["A"]) + abs(new["B"] - old["B"]) <= tolerance:
+        path.append(new := step(counts, old, expect, maximise))
+        if abs(new["A"] - old["A"]) + abs(new["B"] - old["B"]) <= stop.tolerance:
             break
     return path
 

@@ -18,6 +18,8 @@ class Groups(NamedTuple):
     tumour_mean: PerGene
     normal_sd: PerGene
     tumour_sd: PerGene
+    normal_size: int
+    tumour_size: int
 
     @property
     def difference(self) -> PerGene:
@@ -29,10 +31,11 @@ class Groups(NamedTuple):
 
 
 def summarise(expression: Table, is_tumour: NDArray[np.bool_]) -> Groups:
-    """Each class's mean and sample standard deviation."""
-    normal_mean, normal_sd = _mean_and_sd(expression[:, ~is_tumour])
-    tumour_mean, tumour_sd = _mean_and_sd(expression[:, is_tumour])
-    return Groups(normal_mean, tumour_mean, normal_sd, tumour_sd)
+    """Each class's mean, sample standard deviation and size."""
+    normal, tumour = expression[:, ~is_tumour], expression[:, is_tumour]
+    normal_mean, normal_sd = _mean_and_sd(normal)
+    tumour_mean, tumour_sd = _mean_and_sd(tumour)
+    return Groups(normal_mean, tumour_mean, normal_sd, tumour_sd, normal.shape[1], tumour.shape[1])
 
 
 def _mean_and_sd(values: Table) -> tuple[PerGene, PerGene]:

@@ -79,6 +79,10 @@ def cluster(distances: Distances, linkage: Linkage = average) -> list[Merge]:
     return merges
 
 
+TreeWriter = Callable[[Sequence[str], Sequence[Merge], Sequence[float]], str]
+"""Newick text, from the taxa, their merges and the height of each."""
+
+
 def to_newick(
     taxa: Sequence[str], merges: Sequence[Merge], heights: Sequence[float] | None = None
 ) -> str:

@@ -8,21 +8,31 @@ import pytest
 from support import bench
 
 from biograde import InputError
-from biograde.assignments import _trees, additive_tree, coin_em, hmm
+from biograde.assignments.hidden_states.coin_em import problem as coin_em
+from biograde.assignments.hidden_states.coin_em.data import toss
+from biograde.assignments.hidden_states.hmm import problem as hmm
+from biograde.assignments.hidden_states.hmm.data import Decoding
+from biograde.assignments.trees.additive_tree import problem as additive_tree
+from biograde.assignments.trees.data import additive_distances
 from biograde.autograder.marking.marks import Verdict
-from biograde.autograder.pages import solutions
-from biograde.autograder.problems import verify
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw
+from biograde.autograder.sources.generated import verify
+from biograde.autograder.sources.generated.solving import solved_values
 from biograde.reference import changepoint
 from biograde.reference import neighbour_joining as nj
+
+
+def with_mistakes(module):
+    """The bank adds the mistakes and the working, which problem.py alone lacks."""
+    return bench.section(module.problem.name).problem
 
 
 @pytest.fixture
 def own(tmp_path):
     def drawn(module, text, sampled=False, seed=0, **sizes):
         (file := tmp_path / "data.txt").write_text(text)
-        section = Section.whole(module.problem, file=file, sampled=sampled, sizes=sizes)
+        section = Section.whole(with_mistakes(module), file=file, sampled=sampled, sizes=sizes)
         return draw(section, np.random.default_rng(seed))
 
     return drawn
@@ -30,9 +40,9 @@ def own(tmp_path):
 
 def solved(key):
     """Every answer, after checking that all of them and the worked solution are finite."""
-    answers = dict(solutions.solved_values(key))
+    answers = dict(solved_values(key))
     json.dumps(answers, allow_nan=False, default=sorted)
-    assert " nan" not in solutions.solutions_text(key)
+    assert " nan" not in bench.solutions_text(key)
     return answers
 
 
@@ -118,7 +128,7 @@ def test_edge_cases_keep_the_prompts_promises():
     for tosses, *start in coins:
         path = changepoint.iterates(changepoint.tally(tosses)[1:-1], changepoint.Biases(*start))
         assert len(path) <= 100 and len(tosses) <= 1500 and all(0.02 < p < 0.98 for p in path[-1])
-    trellises = [hmm.Decoding(*case).trellis for case in hmm.hmm_viterbi.edges.values()]
+    trellises = [Decoding(*case).trellis for case in hmm.hmm_viterbi.edges.values()]
     assert all(t.viterbi_margin > 1e-3 and len(t.letters) <= 700 for t in trellises)
     assert math.exp(trellises[-1].best[-1].max()) == 0
     for taxa, distances in additive_tree.join_neighbours.edges.values():
@@ -198,9 +208,9 @@ def test_stars(own, distances):
 def test_samples_of_an_instructors_file_verify(own):
     rng = np.random.default_rng(0)
     files = {
-        coin_em: coin_em.toss(rng, 150, 0.75) + coin_em.toss(rng, 150, 0.25),
+        coin_em: toss(rng, 150, 0.75) + toss(rng, 150, 0.25),
         hmm: ">x\n" + "".join(rng.choice(list("ACGT"), 400)),
-        additive_tree: matrix_text(_trees.additive_distances(rng, 20)),
+        additive_tree: matrix_text(additive_distances(rng, 20)),
     }
     for module, text in files.items():
         findings = verify.Findings()
@@ -221,7 +231,7 @@ def test_samples_of_an_instructors_file_verify(own):
     ],
 )
 def test_other_sizes_verify(module, sizes):
-    findings, section = verify.Findings(), Section.whole(module.problem, sizes=sizes)
+    findings, section = verify.Findings(), Section.whole(with_mistakes(module), sizes=sizes)
     for seed in range(8):
         verify.examine(draw(section, np.random.default_rng(seed)), findings)
     assert findings.faults(personal=True) == []

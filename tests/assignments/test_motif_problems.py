@@ -1,7 +1,6 @@
 """The motif problems on their original data, on other sizes and on instructors' files."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,14 +8,14 @@ from pytest import approx
 from support import bench
 
 from biograde import InputError, figures
-from biograde.assignments import motif_matrix
+from biograde.assignments.motifs.motif_matrix.data import PHO4, all_pho4_sites
+from biograde.autograder import rendering
 from biograde.autograder.marking.marks import Verdict
-from biograde.autograder.pages import rendering, solutions
 from biograde.autograder.problems import variants
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.simulation import script_for
+from biograde.autograder.sources.generated.solving import solved_values
 
-PHO4 = Path(motif_matrix.__file__).parent / "data" / "pho4_sites.fasta"
 PROBLEMS = ["motif_matrix", "consensus_search", "motif_em", "word_segmentation"]
 
 
@@ -131,7 +130,7 @@ def test_made_up_answers_are_not_followed(name):
 
     for seed in range(5):
         key = bench.variant(name, seed).key
-        for question in (q for q in key.questions() if q.part.follows):
+        for question in (q for q in key.part_keys() if q.part.follows):
             earlier = list(map(made_up, question.earlier))
             answers = dict(zip(question.part.follows, earlier, strict=True))
             answers[question.part.id] = question.given(earlier).answer
@@ -168,16 +167,16 @@ def test_samples_of_a_file_can_be_solved(name):
 def test_degenerate_files_give_finite_answers(tmp_path, name, sequences):
     width = len(sequences[0])
     key = drawn(name, file=fasta(tmp_path, sequences), width=width, pseudocount=0).key
-    values = dict(solutions.solved_values(key))
-    assert list(values) == [question.part.id for question in key.questions()]
+    values = dict(solved_values(key))
+    assert list(values) == [question.part.id for question in key.part_keys()]
     assert "null" not in json.dumps(values, allow_nan=False)
-    assert "nan" not in solutions.solutions_page("Key", [key])
+    assert "nan" not in bench.solutions_page("Key", [key])
 
 
 def test_both_searches_recover_pho4_sites_from_promoters(tmp_path):
     rng = np.random.default_rng(1)
     flanks = ["".join(rng.choice(list("ACGT"), 90, p=[0.31, 0.19, 0.19, 0.31])) for _ in range(22)]
-    sites = motif_matrix.all_pho4_sites()
+    sites = all_pho4_sites()
     file = fasta(tmp_path, [flanks[i][: 4 * i] + sites[i] + flanks[i][4 * i :] for i in range(22)])
     for name, part in [("consensus_search", "best_starts"), ("motif_em", "converged_starts")]:
         starts = drawn(name, file=file, width=10, background="data").key[part].answer
@@ -187,10 +186,10 @@ def test_both_searches_recover_pho4_sites_from_promoters(tmp_path):
 
 def test_parts_that_the_data_cannot_support_are_explained(tmp_path):
     file = fasta(tmp_path, ["ACGT" * 1200] * 2)
-    assert "needs shorter sequences" in solutions.solutions_text(
+    assert "needs shorter sequences" in bench.solutions_text(
         drawn("consensus_search", file=file).key
     )
-    values = dict(solutions.solved_values(drawn("word_segmentation", file=file).key))
+    values = dict(solved_values(drawn("word_segmentation", file=file).key))
     assert "partition_function" not in values
     assert values["ln_partition"] < -700
 

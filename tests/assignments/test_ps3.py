@@ -7,7 +7,9 @@ import pytest
 from pytest import approx
 from support import bench
 
-from biograde.assignments import abo, markers, phylogeny
+from biograde.assignments.expression.data import Chip
+from biograde.assignments.populations.abo.problem import abo_likelihood
+from biograde.assignments.trees.phylogeny.data import about
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.problems import records
 from biograde.autograder.problems.key import Key
@@ -55,8 +57,8 @@ def test_markers():
 
 
 def test_votes_on_the_training_samples():
-    chip = markers.original()
-    trained = markers.Chip(chip.genes, chip.expression, chip.is_tumour, chip.expression)
+    chip = bench.original("markers").data
+    trained = Chip(chip.genes, chip.expression, chip.is_tumour, chip.expression)
     panel = {"Z30644", "X56494", "X59798"}
     totals = trained.votes(chip.scores, panel).sum(axis=0)
     assert totals[[0, 7]] == approx([-3010.14, 2720.53], abs=0.01)
@@ -138,7 +140,7 @@ def test_the_likelihood_of_rounded_frequencies_is_right_renormalised_or_not():
         rounded = {allele: round(f, 3) for allele, f in key["abo_frequencies"].answer.items()}
         off += abs(sum(rounded.values()) - 1) > 1e-9
         for total in (1, sum(rounded.values())):
-            value = abo.abo_likelihood.solve(key.data, {a: f / total for a, f in rounded.items()})
+            value = abo_likelihood.solve(key.data, {a: f / total for a, f in rounded.items()})
             marks = bench.mark_values(key, abo_frequencies=rounded, abo_likelihood=f"{value:.3g}")
             assert marks["abo_likelihood"].verdict == Verdict.CORRECT
     assert off
@@ -146,7 +148,7 @@ def test_the_likelihood_of_rounded_frequencies_is_right_renormalised_or_not():
 
 def test_every_tie_break_is_right_on_an_instructors_matrix():
     matrix = np.array([[0, 2, 6], [2, 0, 2], [6, 2, 0.0]])
-    key = key_for("phylogeny", phylogeny.about(list("ABC"), matrix))
+    key = key_for("phylogeny", about(list("ABC"), matrix))
     trees = {"((A:1,B:1):1,C:2);": 1, "((C:1,B:1):1,A:2);": 1, "((A:1,C:1):1,B:2);": 0}
     for tree, right in trees.items():
         assert (bench.mark_values(key, upgma_tree=tree)["upgma_tree"].credit == 1) == right
@@ -155,6 +157,6 @@ def test_every_tie_break_is_right_on_an_instructors_matrix():
 
 def test_either_of_two_tied_markers_is_right():
     expression = np.array([[0, 1, 9, 10], [0, 1, 7, 8], [0, 1, 4, 5], [5, 4, 1, 0], [0, 1, 1, 2]])
-    key = key_for("markers", markers.Chip(list("abcde"), expression, np.arange(4) > 1, expression))
+    key = key_for("markers", Chip(list("abcde"), expression, np.arange(4) > 1, expression))
     marks = [bench.mark_values(key, top_markers=["a", "b", g])["top_markers"] for g in "cde"]
     assert [each.credit == 1 for each in marks] == [True, True, False]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 
-from biograde.assignments.abo import draw_counts
+from biograde.assignments.populations.data import draw_counts
 from biograde.reference import abo, markers
 
 

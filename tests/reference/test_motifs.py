@@ -11,7 +11,7 @@ from Bio import motifs as bio_motifs
 from Bio.Seq import Seq
 from pytest import approx
 
-from biograde.assignments.motif_matrix import all_pho4_sites
+from biograde.assignments.motifs.motif_matrix.data import all_pho4_sites
 from biograde.reference import consensus, motifs, significance
 from biograde.reference.motif_em import Model, seed_matrix
 from biograde.reference.motifs import UNIFORM

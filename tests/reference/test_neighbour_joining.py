@@ -6,7 +6,7 @@ import pytest
 from Bio import Phylo
 from Bio.Phylo.TreeConstruction import DistanceMatrix, DistanceTreeConstructor
 
-from biograde.assignments import _trees
+from biograde.assignments.trees.data import additive_distances
 from biograde.reference import neighbour_joining as nj
 
 
@@ -19,7 +19,7 @@ def paths(tree, taxa):
 def test_additive_matrix_gives_back_its_tree_and_limbs(count):
     taxa, d = (
         list("ABCDEFGH"[:count]),
-        _trees.additive_distances(np.random.default_rng(count), count),
+        additive_distances(np.random.default_rng(count), count),
     )
     assert paths(nj.neighbour_joining(taxa, d).newick, taxa) == pytest.approx(d)
     limbs = [
@@ -36,7 +36,7 @@ def test_additive_matrix_gives_back_its_tree_and_limbs(count):
 def test_noisy_matrix_agrees_with_biopython(count):
     rng, taxa = np.random.default_rng(count), list("ABCDEFGH"[:count])
     noise = np.triu(rng.uniform(0, 9, (count, count)), 1)
-    d = _trees.additive_distances(rng, count) + noise + noise.T
+    d = additive_distances(rng, count) + noise + noise.T
     lower = [d[i, : i + 1].tolist() for i in range(count)]
     theirs = DistanceTreeConstructor().nj(DistanceMatrix(taxa, lower))
     assert paths(nj.neighbour_joining(taxa, d).newick, taxa) == pytest.approx(paths(theirs, taxa))

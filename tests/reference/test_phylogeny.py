@@ -6,7 +6,7 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from biograde.assignments._trees import additive_distances
+from biograde.assignments.trees.data import additive_distances
 from biograde.reference import distances as metric
 from biograde.reference import phylogeny
 

@@ -1,0 +1,133 @@
+"""Gene chips of tumours and normal tissue: simulated, from the source or from an instructor."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from biograde import require
+from biograde.assignments.files.expression import read_expression
+from biograde.reference import markers
+from biograde.reference.markers import Groups, PerGene
+
+PANEL = 3
+NEW_SAMPLES = 8
+
+
+@dataclass(frozen=True)
+class Chip:
+    genes: list[str]
+    expression: markers.Table
+    is_tumour: NDArray[np.bool_]
+    new_samples: markers.Table
+
+    @cached_property
+    def groups(self) -> Groups:
+        return markers.summarise(self.expression, self.is_tumour)
+
+    @cached_property
+    def scores(self) -> PerGene:
+        return markers.signal_to_noise(self.groups)
+
+    def best(self, criterion: PerGene) -> set[str]:
+        return {self.genes[row] for row in markers.ranked(criterion)[:PANEL]}
+
+    def rows(self, panel: set[str]) -> list[int]:
+        return sorted(map(self.genes.index, panel))
+
+    def votes(self, weights: PerGene, panel: set[str]) -> markers.Table:
+        rows = self.rows(panel)
+        return markers.votes(self.new_samples[rows], weights[rows], self.groups.midpoint[rows])
+
+
+def with_new_samples(
+    rng: Generator, genes: list[str], expression: markers.Table, is_tumour: NDArray[np.bool_]
+) -> Chip:
+    """Simulate biopsies, some of which are a mixture of both tissues."""
+    groups = markers.summarise(expression, is_tumour)
+    purity = np.abs(rng.permutation(np.arange(NEW_SAMPLES) % 2) - rng.uniform(0, 0.3, NEW_SAMPLES))
+    mean = groups.normal_mean[:, None] + np.outer(groups.difference, purity)
+    spread = groups.normal_sd[:, None] + np.outer(groups.tumour_sd - groups.normal_sd, purity)
+    samples = mean + 1.3 * spread * rng.standard_normal(mean.shape)
+    counts = expression.dtype.kind == "i"
+    return Chip(
+        genes, expression, is_tumour, samples.round().astype(int) if counts else samples.round(3)
+    )
+
+
+def clear_cut(chip: Chip) -> Chip:
+    sizes = np.sort(np.abs(chip.scores))
+    require(sizes[-PANEL] - sizes[-PANEL - 1] > 0.02, "a gap after the third marker")
+    cast = chip.votes(chip.scores, chip.best(np.abs(chip.scores)))
+    require(markers.strength(cast).min() > 0.02, "no vote that is nearly a draw")
+    return chip
+
+
+def simulate(rng: Generator, genes: int) -> tuple[markers.Table, NDArray[np.bool_]]:
+    """Three markers among noise, with decoys that only look good by other criteria."""
+    normals = int(rng.integers(5, 9))
+    is_tumour = np.arange(13) >= normals
+    level = rng.lognormal(6.0, 0.6, genes)
+    noise = level * rng.uniform(0.3, 0.6, genes)
+    shift = noise * rng.normal(0, 0.4, genes)
+    #                    down  up    up    loud  faint
+    roles = np.array(
+        [[2200, 500, 250, 2500, 30], [260, 170, 130, 1700, 150], [-1500, 800, 620, 1900, 230]]
+    )
+    planted = (roles * rng.uniform(0.85, 1.2, roles.shape[1]))[:, :genes]
+    rows = rng.permutation(genes)[: planted.shape[1]]
+    level[rows], noise[rows], shift[rows] = planted
+    means = level[:, None] + np.outer(shift, is_tumour)
+    return rng.normal(means, noise[:, None]).round().astype(int), is_tumour
+
+
+def draw(rng: Generator, genes: int = 20) -> Chip:
+    require(genes >= 6, "at least six genes")
+    numbers = rng.choice(600_000, genes, replace=False).tolist()
+    names = [f"{'DJLMUX'[n // 100_000]}{n % 100_000:05}" for n in numbers]
+    return clear_cut(with_new_samples(rng, names, *simulate(rng, genes)))
+
+
+def read(path: Path) -> Chip:
+    return with_new_samples(np.random.default_rng(0), *read_expression(path))
+
+
+def original() -> Chip:
+    return read(Path(__file__).parents[1] / "data" / "renal_chip.csv")
+
+
+def sample(rng: Generator, whole: Chip, genes: int = 20) -> Chip:
+    require(PANEL < genes < len(whole.genes), f"more than {genes} genes to sample from")
+    # A blind sample of a real chip would seldom hold a marker.
+    strong = markers.ranked(np.abs(whole.scores))[: max(2 * PANEL, len(whole.genes) // 50)]
+    chosen = [
+        *rng.choice(strong, PANEL, replace=False),
+        *rng.choice(len(whole.genes), genes, replace=False),
+    ]
+    rows = sorted(list(dict.fromkeys(chosen))[:genes])
+    names = [whole.genes[row] for row in rows]
+    return clear_cut(with_new_samples(rng, names, whole.expression[rows], whole.is_tumour))
+
+
+class Readings(NamedTuple):
+    expression: markers.Table
+    is_tumour: NDArray[np.bool_]
+
+
+def draw_readings(rng: Generator) -> Readings:
+    expression, is_tumour = simulate(rng, int(rng.integers(2, 31)))
+    order = rng.permutation(len(is_tumour))
+    return Readings(expression[:, order] / 100, is_tumour[order])
+
+
+EDGE_CASES = {
+    "a single gene": Readings(np.array([[5.2, 1.4, 6.9, 0.3, 7.7]]), np.arange(5) % 2 == 0),
+    "negative readings": Readings(
+        np.array([[-31.0, -8, -17, 4, -2], [12, -40, 3, -55, -71]]), np.arange(5) >= 3
+    ),
+}
+EXAMPLE = Readings(np.array([[1.0, 3, 6, 8, 10], [9, 5, 4, 3, 2]]), np.arange(5) >= 2)

@@ -1,0 +1,124 @@
+"""The prompts and their solutions."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biograde import Choice, Number, Problem, Set, Vector
+from biograde.assignments._credits import PROBLEM_SET_3
+from biograde.assignments.expression.data import (
+    EDGE_CASES,
+    EXAMPLE,
+    PANEL,
+    Chip,
+    draw,
+    draw_readings,
+    original,
+    read,
+    sample,
+)
+from biograde.reference import markers
+from biograde.reference.markers import Groups, PerGene
+
+Scores = dict[str, float]
+Scoring = Callable[[Groups], PerGene]
+CLASSES = Choice(
+    ("normal", "tumour"),
+    dict.fromkeys(["tumor", "carcinoma", "cancer", "t", "true", "1"], "tumour")
+    | dict.fromkeys(["healthy", "n", "false", "0"], "normal"),
+)
+
+problem = Problem(
+    "markers",
+    draw,
+    title="Marker genes",
+    intro="""
+    A gene chip measured the mRNA of each of `genes` (the rows of `expression`) in tissue samples
+    (the columns). `is_tumour` says which samples are tumours; the rest are normal. Readings can
+    be negative, since a background is subtracted. `new_samples` holds the same genes for further,
+    simulated samples whose class you are not told.
+    """,
+    original=original,
+    read=read,
+    sample=sample,
+    credit=f"{PROBLEM_SET_3} The problem and the renal carcinoma data are due to Pablo Tamayo.",
+)
+
+
+@problem.part(
+    Vector(Number(places=3), labels=lambda chip: chip.genes), points=3, title="Score every gene"
+)
+def marker_scores(chip: Chip, *, score: Scoring = markers.signal_to_noise) -> PerGene:
+    r"""A good marker differs between the classes by much more than it varies within them. Find
+    each gene's signal-to-noise score
+    $$S = \frac{\bar{x}_\text{tumour} - \bar{x}_\text{normal}}{s_\text{tumour} + s_\text{normal}},$$
+    where $\bar{x}$ is the mean of a class and $s$ its sample standard deviation, which divides by
+    $n - 1$.{% if not (data.groups.normal_sd + data.groups.tumour_sd).all() %} Where the denominator
+    is 0, use the smallest positive denominator of any gene.{% endif %}"""
+    return score(chip.groups)
+
+
+def as_array(scores: Scores) -> PerGene:
+    return np.array(list(scores.values()))
+
+
+@problem.part(
+    Set(lambda chip: chip.genes, size=PANEL), points=2, follows=marker_scores, title="The top three"
+)
+def top_markers(chip: Chip, scores: Scores) -> set[str]:
+    """Which three genes are the best markers by this score? A gene that is low in tumours is as
+    useful as one that is high."""
+    return chip.best(np.abs(as_array(scores)))
+
+
+def elected(cast: markers.Table) -> list[str]:
+    return ["tumour" if total > 0 else "normal" for total in cast.sum(axis=0)]
+
+
+@problem.part(
+    Vector(CLASSES, size=lambda chip: chip.new_samples.shape[1]),
+    points=2,
+    follows=(marker_scores, top_markers),
+    title="Classify by weighted voting",
+)
+def sample_classes(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
+    r"""Let your three markers vote on each column of `new_samples`. A gene with reading $x$ casts
+    the vote $S\,(x - m)$, where $m$ is midway between its two class means. A sample is a tumour if
+    its votes add up to more than 0, and otherwise normal. Classify the samples, in order."""
+    return elected(chip.votes(as_array(scores), panel))
+
+
+@problem.function(
+    Vector(Number(places=3), size=lambda case: len(case.expression)),
+    points=3,
+    title="The score as a function",
+    cases=draw_readings,
+    edges=EDGE_CASES,
+    example=EXAMPLE,
+)
+def signal_to_noise(
+    expression: markers.Table,
+    is_tumour: NDArray[np.bool_],
+    *,
+    score: Scoring = markers.signal_to_noise,
+) -> PerGene:
+    """Given an array of up to 30 genes by any number of samples, and a boolean array that marks the
+    tumours, return every gene's score, in order and right to three decimals: the tumours' mean less
+    the normal mean, over the sum of the two sample standard deviations. The classes may be mixed
+    and of unequal size. Each has at least two samples, and no denominator is 0."""
+    return score(markers.summarise(expression, is_tumour))
+
+
+problem.written(
+    "assay_rationale",
+    """A clinic can afford to test three genes. Which would you choose, and why? You need not keep
+    to the score. Say what you would check before trusting the test on patients.""",
+    points=2,
+    title="Design an assay",
+    rubric={
+        "Names three genes and argues from how well they separate the classes": 1,
+        "Weighs a practical matter, such as signal strength, redundancy or direction": 0.5,
+        "Asks for new samples, since genes picked from many can separate a few by chance": 0.5,
+    },
+)

@@ -1,0 +1,1 @@
+"""Models with hidden states, and how to infer them."""

@@ -1,0 +1,1 @@
+"""EM for a coin that is exchanged at an unknown toss."""

@@ -1,0 +1,1 @@
+"""A hidden Markov model with two states."""

@@ -1,0 +1,1 @@
+"""Motifs in regulatory DNA: their matrices, and how to find them."""

@@ -1,0 +1,1 @@
+"""A position matrix from aligned sites."""

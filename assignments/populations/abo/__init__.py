@@ -1,0 +1,1 @@
+"""ABO blood types: estimate allele frequencies by expectation maximisation."""

@@ -1,0 +1,1 @@
+"""Problems on evolutionary distances and the trees that fit them."""

@@ -1,0 +1,1 @@
+"""The tree behind an additive matrix: limb lengths and neighbour joining."""

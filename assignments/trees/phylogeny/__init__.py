@@ -1,0 +1,1 @@
+"""Distances and trees: the triangle inequality, the four-point condition and UPGMA."""

@@ -1,0 +1,144 @@
+"""A student's solution, written apart from the reference, and the mistakes that can enter it."""
+
+from typing import Any
+
+import numpy as np
+
+from biograde import makes
+from biograde.assignments.trees.phylogeny.data import original
+
+Matrix = np.typing.NDArray[np.float64]
+given = original()
+pair_symbols, quartet = given.pair_symbols, given.quartet
+taxa, distances = given.taxa, given.distances
+
+# %% three_taxon_edges
+if makes("edges_exchanged"):
+    ab, bc, ac = pair_symbols["A", "B"], pair_symbols["A", "C"], pair_symbols["B", "C"]
+else:
+    ab, ac, bc = pair_symbols["A", "B"], pair_symbols["A", "C"], pair_symbols["B", "C"]
+if makes("not_halved"):
+    edge = "({} + {} - {})"
+elif makes("squared"):
+    edge = "({} + {} - {})**2"
+else:
+    edge = "0.5 * ({} + {} - {})"
+if makes("half_of_each_distance"):
+    three_taxon_edges = {"A": f"{ab}/2", "B": f"{ac}/2", "C": f"{bc}/2"}
+else:
+    three_taxon_edges = {
+        "A": edge.format(ab, ac, bc),
+        "B": edge.format(ab, bc, ac),
+        "C": edge.format(ac, bc, ab),
+    }
+
+# %% triangle_slack
+from itertools import combinations, permutations, product
+
+triangle_slack = min(
+    distances[i, k] + distances[k, j] - distances[i, j]
+    for i, j, k in (
+        product(range(len(taxa)), repeat=3)
+        if makes("repeated_taxon")
+        else permutations(range(len(taxa)), 3)
+    )
+)
+print(triangle_slack)
+
+# %% is_metric
+is_metric = triangle_slack > -1e-9
+
+
+# %% four_point_sums
+def sums(i: int, j: int, k: int, m: int) -> list[float]:
+    d = distances
+    return sorted([d[i, j] + d[k, m], d[i, k] + d[j, m], d[i, m] + d[j, k]])
+
+
+i, j, k, m = [taxa.index(name) for name in quartet]
+if makes("pairs_share_a_taxon"):
+    four_point_sums = [x + y for x, y in combinations(distances[i, [j, k, m]], 2)]
+else:
+    four_point_sums = sums(i, j, k, m)
+
+# %% is_additive
+if makes("three_point_test"):
+    all_sums = [
+        sorted(distances[p] for p in combinations(t, 2)) for t in combinations(range(len(taxa)), 3)
+    ]
+else:
+    all_sums = [sums(*four) for four in combinations(range(len(taxa)), 4)]
+if makes("metric_implies_additive"):
+    is_additive = is_metric
+elif makes("wrong_sums_compared"):
+    is_additive = all(abs(s[2] - s[0]) < 1e-9 for s in all_sums)
+else:
+    is_additive = all(abs(s[2] - s[1]) < 1e-9 for s in all_sums)
+
+# %% merged_distances
+a, b = min(combinations(range(len(taxa)), 2), key=lambda pair: distances[pair])
+merged_distances = {
+    name: (
+        min(distances[a, c], distances[b, c])
+        if makes("single_linkage")
+        else max(distances[a, c], distances[b, c])
+        if makes("complete_linkage")
+        else np.mean([distances[a, c], distances[b, c]])
+    )
+    for c, name in enumerate(taxa)
+    if c not in (a, b)
+}
+
+
+# %% upgma_heights
+def build(names: list[str], matrix: Matrix) -> tuple[list[float], str]:
+    d = {(a, b): matrix[i][j] for i, a in enumerate(names) for j, b in enumerate(names)}
+    size = dict.fromkeys(names, 1)
+    height = dict.fromkeys(names, 0)
+    levels = []
+    while len(size) > 1:
+        a, b = min(combinations(size, 2), key=d.__getitem__)
+        h = d[a, b] if makes("height_not_halved") else d[a, b] / 2
+        if makes("height_as_edge"):
+            new = f"({a}:{h:.4f},{b}:{h:.4f})"
+        else:
+            new = f"({a}:{h - height[a]:.4f},{b}:{h - height[b]:.4f})"
+        na, nb = size.pop(a), size.pop(b)
+        for c in size:
+            if makes("single_linkage"):
+                d[c, new] = d[new, c] = min(d[a, c], d[b, c])
+            elif makes("complete_linkage"):
+                d[c, new] = d[new, c] = max(d[a, c], d[b, c])
+            elif makes("wpgma"):
+                d[c, new] = d[new, c] = (d[a, c] + d[b, c]) / 2
+            else:
+                d[c, new] = d[new, c] = (na * d[a, c] + nb * d[b, c]) / (na + nb)
+        size[new], height[new] = na + nb, h
+        levels.append(h)
+    return levels, new + ";"
+
+
+upgma_heights = [round(h, 3) for h in build(taxa, distances)[0]]
+
+# %% upgma_tree
+if makes("neighbour_joining"):
+    from Bio.Phylo.TreeConstruction import DistanceMatrix, DistanceTreeConstructor
+
+    lower = [distances[i, : i + 1].tolist() for i in range(len(taxa))]
+    upgma_tree: Any = DistanceTreeConstructor().nj(DistanceMatrix(taxa, lower))
+else:
+    upgma_tree = build(taxa, distances)[1]
+upgma_tree
+
+
+# %% upgma
+def upgma(taxa: list[str], distances: Matrix) -> str:
+    return build(taxa, distances)[1]
+
+
+# %% additivity_argument
+"""
+A tree fits only if the two largest of the three sums are equal in every quartet, so one quartet
+with different sums is enough to rule it out. My UPGMA paths differ from the matrix, because UPGMA
+puts all leaves at the same depth, as if there were a molecular clock.
+"""
