@@ -25,7 +25,7 @@ def read_bounded(path: Path, limit: int) -> bytes:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended without an error.
 
     It survives a killed process. It is not synced, as all that is written so can be rebuilt.
@@ -33,7 +33,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft = path.parent / f".{os.urandom(8).hex()}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
         draft.replace(path)
     except BaseException as error:

@@ -1,6 +1,13 @@
-"""A person on the roster."""
+"""The people of a course."""
+
+from enum import StrEnum
 
 from msgspec import Struct
+
+
+class Role(StrEnum):
+    STUDENT = "student"
+    STAFF = "staff"
 
 
 class Student(Struct, frozen=True):

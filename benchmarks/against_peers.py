@@ -11,7 +11,7 @@ from pathlib import Path
 
 from timing import CORES, biograde, hand_in, heading, new_course, release, row, timed
 
-from biograde.autograder.course import simulated
+from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.bank import find_problem
 from biograde.autograder.problems.simulation import script_for
 
@@ -86,7 +86,7 @@ def releasing(options, scratch):
         scripts = [script_for(find_problem(name)) for name in ("phylogeny", "markers", "abo")]
         handout = json.loads((root / "handouts/ps3/s001/ps3.ipynb").read_bytes())
         answers = {part: code for script in scripts for part, code in script.cells.items()}
-        (root / "solved.ipynb").write_text(json.dumps(simulated.answered(handout, answers)))
+        (root / "solved.ipynb").write_text(json.dumps(with_answers(handout, answers)))
         row(
             cores,
             f"{seconds:.1f} s",

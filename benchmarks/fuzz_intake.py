@@ -19,14 +19,15 @@ from support.lms import SYSTEMS, download_entries, handout, simulated_class, zip
 from biograde.autograder.disk import MB
 from biograde.autograder.errors import InputError
 from biograde.autograder.intake.collect import collect
-from biograde.autograder.intake.model import Attempt, Expected
+from biograde.autograder.intake.model import HandIn
 from biograde.autograder.intake.work import choose_work
+from biograde.autograder.notebook.recognising import expect
 from biograde.autograder.student import Student
 
 PEOPLE = simulated_class(5)
 VARIANTS = {f"v-{person.serial:012}": person.number for person in PEOPLE}
 ROSTER = [Student(person.number, person.name, person.email) for person in PEOPLE]
-EXPECTED = Expected("ps3", ["sites", "distance", "jc"], ROSTER, VARIANTS, UTC)
+EXPECTED = expect("ps3", ["sites", "distance", "jc"], ROSTER, VARIANTS, UTC)
 NOTEBOOKS = [handout(code, {"sites": "sites = {1}"}).replace(b"QUJD", b"") for code in VARIANTS]
 SCRIPT = b'import x\n@d\ndef jc(a,\nb):\n    """Doc."""\n    ...\nsites = [\n1]  # c\n'
 PIECES = [*b"{ } [ ] \" ''' \\ , : / .. _ - 0 null NaN 1e999 \\ud800 *a &a \xff \0".split()]
@@ -84,8 +85,8 @@ def try_download(rng, path):
         return "downloads refused"
     paths = []
     for item in filter(None, (first, *items)):
-        paths += item.paths if isinstance(item, Attempt) else [item.path]
-        if isinstance(item, Attempt):
+        paths += item.paths if isinstance(item, HandIn) else [item.path]
+        if isinstance(item, HandIn):
             check_work(item.work)
     assert not whole or paths == [path.name] or sorted(paths) == sorted(entries)
     return "downloads read"

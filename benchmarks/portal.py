@@ -18,11 +18,13 @@ from pathlib import Path
 
 import requests
 
-from biograde.autograder.course import handouts, releasing, simulated
-from biograde.autograder.course.folder import init_course
-from biograde.autograder.course.released import Released
-from biograde.autograder.course.standings import standings
-from biograde.autograder.gradebook import links
+from biograde.autograder.course import handouts, simulated
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.links import make_link
+from biograde.autograder.course.release import release
+from biograde.autograder.course.scores import Scores
+from biograde.autograder.course.start import init_course
+from biograde.autograder.student import Role
 
 BIOGRADE = Path(sys.executable).with_name("biograde")
 PATIENCE = 300
@@ -89,9 +91,9 @@ def make_class(root, size):
     toml = course.problems / "ps3.toml"
     toml.write_text('feedback = "full"\n' + toml.read_text())
     roster = simulated.simulated_roster(size)
-    released = releasing.release(course, course.assignment("ps3"), roster, "benchmark").released
-    handouts.write_handouts(released)
-    simulated.hand_in_class(released, root / "work")
+    assignment = release(course, "ps3", roster, "benchmark").assignment
+    handouts.write_handouts(assignment)
+    simulated.hand_in_class(assignment, root / "work")
     return course, {s.id: (root / "work" / s.id / "ps3.ipynb").read_bytes() for s in roster}
 
 
@@ -162,15 +164,15 @@ def staff_pages(staff, student):
 
 def measure(course, notebooks, url, size):
     def person(role, name):
-        return Person(url, links.make(course.book, "benchmark", role, name, url))
+        return Person(url, make_link(course, "benchmark", role, name, url))
 
     def points():
-        everyone = standings(Released.open(course, "ps3"))
-        return {s.student.id: [score.points for score in s.parts.values()] for s in everyone}
+        everyone = Scores(Assignment.open(course, "ps3"))
+        return {s.student.id: [score.points for score in s.questions.values()] for s in everyone}
 
     ids = list(notebooks)
-    staff, bystander = person(links.Role.STAFF, "Ada"), person(links.Role.STUDENT, ids[-1])
-    students = {id: person(links.Role.STUDENT, id) for id in ids[:size]}
+    staff, bystander = person(Role.STAFF, "Ada"), person(Role.STUDENT, ids[-1])
+    students = {id: person(Role.STUDENT, id) for id in ids[:size]}
     batch(staff, notebooks, dict(list(students.items())[-20:]))
     with course.exclusive():  # the batch holds this until results/ is written
         by_batch = points()

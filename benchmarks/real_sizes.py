@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from timing import biograde, heading, row, timed
 
-from biograde.assignments._trees import additive_distances, with_noise
+from biograde.assignments.trees.data import additive_distances, with_noise
 
 READ = "import pandas as pd; t = pd.read_csv('{}', index_col=0); "
 PEERS = {

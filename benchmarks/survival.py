@@ -12,9 +12,9 @@ if __name__ == "__main__":
     for kills in (0, 20):
         with tempfile.TemporaryDirectory() as folder, hostile.canaries(folder) as canaries:
             room, expected = mixed.mixed_class(Path(folder) / "course", 500, canaries)
-            landed = mixed.grade_with_kills(room, kills, longest=1.6, seed=None)
+            mixed.grade_with_kills(room, kills)
             room.grade()
             wrong = [id for id in room.ids if room.verdicts(id) != expected[id]]
-            print(f"{landed} kills landed; wrong verdicts: {wrong}; harm: {canaries.disturbed()}")
+            print(f"{kills} kills; wrong verdicts: {wrong}; harm: {canaries.disturbed()}")
             if wrong or canaries.disturbed():
                 sys.exit(1)

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from biograde.autograder.course import simulated
-from biograde.autograder.course.folder import Course, init_course
-from biograde.autograder.course.released import Released
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.folder import Course
+from biograde.autograder.course.start import init_course
 from biograde.autograder.tables import write_csv
 
 BIOGRADE = Path(sys.executable).with_name("biograde")
@@ -64,7 +65,7 @@ def release(root, assignment="ps3", cores=None):
 def hand_in(root, assignment="ps3"):
     """A new course has a new secret, so no grader has seen these notebooks before."""
     with closing(Course(root)) as course:
-        simulated.hand_in_class(Released.open(course, assignment), root / "inbox")
+        simulated.hand_in_class(Assignment.open(course, assignment), root / "inbox")
     os.sync()
     return sorted((root / "inbox").glob("*/*.ipynb"))
 

@@ -3,13 +3,12 @@
 import gc
 import io
 import os
-import sqlite3
 import sys
 from typing import Any
 
 import click
 
-from biograde.autograder.cli import bank, demo, grades, marks, setup, web
+from biograde.autograder.cli import bank, demo, grades, marks, safety, setup, web
 from biograde.autograder.errors import InputError
 
 
@@ -21,11 +20,10 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
         except BrokenPipeError:
             raise
-        except (sqlite3.Error, OSError) as error:
-            where = "gradebook.sqlite: " if isinstance(error, sqlite3.Error) else ""
+        except OSError as error:
             raise click.ClickException(
-                f"{where}{error}. What was saved is whole; once that is put right, run the same "
-                "command again."
+                f"{error}. What was saved is whole; once that is put right, run the same command "
+                "again."
             ) from None
 
     def list_commands(self, context: click.Context) -> list[str]:
@@ -38,7 +36,7 @@ def cli() -> None:
     """Autograded assignments for computational biology. Start with: biograde demo"""
 
 
-for _module in (demo, setup, grades, marks, web, bank):
+for _module in (demo, setup, grades, marks, web, safety, bank):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             cli.add_command(_command)

@@ -15,7 +15,7 @@ from biograde.autograder.cli.console import (
     some,
     the_course,
 )
-from biograde.autograder.errors import InputError, unknown
+from biograde.autograder.errors import InputError
 
 
 def _own_problems() -> Path | None:
@@ -27,12 +27,15 @@ def _own_problems() -> Path | None:
 @click.argument("problem", required=False)
 def list_problems(problem: str | None) -> None:
     """Show the problems, or one PROBLEM's parts and sizes."""
-    from biograde.autograder.pages.rendering import render
     from biograde.autograder.problems.bank import find_problem, problem_files
+    from biograde.autograder.problems.section import Section
+    from biograde.autograder.rendering import render
+    from biograde.autograder.sources.generated.source import describe
 
     own = _own_problems()
     problems = [find_problem(name, own) for name in ([problem] if problem else problem_files(own))]
-    say(render("bank.txt", problems=problems, detailed=bool(problem)).rstrip())
+    listed = [(each, describe(Section.whole(each)).values()) for each in problems]
+    say(render("bank.txt", problems=listed, detailed=bool(problem)).rstrip())
 
 
 def _size(setting: str) -> tuple[str, Any]:
@@ -65,35 +68,22 @@ def solve(
     """Work a problem through, on its original data or your own FILE."""
     import msgspec
 
-    from biograde.autograder.course.assignment import check_sizes
     from biograde.autograder.disk import write_atomically
-    from biograde.autograder.pages import solutions
-    from biograde.autograder.problems.authoring import ValuePart
     from biograde.autograder.problems.bank import authors_errors, find_problem
-    from biograde.autograder.problems.section import Section
+    from biograde.autograder.reports.solutions import solutions_page, solutions_text
+    from biograde.autograder.sources.generated import solving
+    from biograde.autograder.sources.generated.source import GeneratedProblem
 
-    found, settings = find_problem(problem, _own_problems()), dict(map(_size, sizes))
-    check_sizes(found, settings, has_file=bool(file))
-    for part in parts:
-        if part not in (values := [p.id for p in found.parts.values() if isinstance(p, ValuePart)]):
-            raise InputError(f"{problem}: {unknown('part with a value', part, values)}")
-    if settings and not file and seed is None and found.original:
-        raise InputError("--set needs a FILE or a --seed: the original data has its own sizes.")
-    asked = tuple(part for id, part in found.parts.items() if id in parts or not parts)
-    section = Section(
-        found, found.parts, asked, settings, file, sampled=bool(file) and seed is not None
-    )
+    found = find_problem(problem, _own_problems())
+    section = solving.section_to_solve(found, parts, dict(map(_size, sizes)), file, seed)
     with authors_errors(section):
-        key = solutions.key_to_solve(section, seed)
+        key = solving.key_to_solve(section, seed)
         if html:
-            write_atomically(html, solutions.solutions_page(found.title, [key]).encode())
+            write_atomically(html, solutions_page(found.title, [GeneratedProblem(key)]).encode())
         if as_json:
-            answers = {
-                id: sorted(v) if isinstance(v, set) else v for id, v in solutions.solved_values(key)
-            }
-            click.echo(msgspec.json.format(msgspec.json.encode(answers)))
+            click.echo(msgspec.json.format(msgspec.json.encode(dict(solving.solved_values(key)))))
         else:
-            say(f"Wrote {html}." if html else solutions.solutions_text(key))
+            say(f"Wrote {html}." if html else solutions_text(GeneratedProblem(key)))
 
 
 @click.command()
@@ -101,10 +91,10 @@ def solve(
 @click.option("--variants", type=click.IntRange(1), default=200, show_default=True)
 def verify(assignment: str | None, variants: int) -> None:
     """Test an assignment, a problem, or all of them, on fresh variants."""
-    from biograde.autograder.course.drawing import sections_named, verify_section
-    from biograde.autograder.pages.rendering import render
+    from biograde.autograder.course.assignment_file import sections_named
     from biograde.autograder.problems.variants import is_fixed
-    from biograde.autograder.problems.verify import never_seen
+    from biograde.autograder.rendering import render
+    from biograde.autograder.sources.generated.verify import never_seen, verify_section
 
     failed = []
     for section in sections_named(assignment, _own_problems()):
@@ -132,18 +122,7 @@ def verify(assignment: str | None, variants: int) -> None:
 @click.argument("problem")
 def new(problem: str) -> None:
     """Start a problem of your own, and an assignment that sets it."""
-    import re
+    from biograde.autograder.course.start import new_problem
 
-    from biograde.autograder.disk import PACKAGE
-    from biograde.autograder.problems.bank import problem_files
-
-    folder = the_course().problems
-    code, assignment = folder / f"{problem}.py", folder / f"{problem}.toml"
-    if not re.fullmatch("[a-z][a-z0-9_]{0,39}", problem):
-        raise InputError(f"{problem!r}: use up to 40 lower-case letters, digits and underscores.")
-    if problem in problem_files(folder) or assignment.exists():
-        raise InputError(f"There is a problem or an assignment named {problem} already.")
-    example = (PACKAGE / "templates" / "scaffold" / "problem.txt").read_text(encoding="utf-8")
-    code.write_text(example.replace("NAME", problem), encoding="utf-8")
-    assignment.write_text(f'[[problems]]\nname = "{problem}"\n', encoding="utf-8")
+    code, assignment = new_problem(the_course(), problem)
     say(f"Wrote {code} and {assignment}. Edit them, then: biograde verify {problem}")

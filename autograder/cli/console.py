@@ -15,8 +15,8 @@ import click
 from biograde.autograder.errors import InputError
 
 if TYPE_CHECKING:
+    from biograde.autograder.course.assignment import Assignment
     from biograde.autograder.course.folder import Course
-    from biograde.autograder.course.released import Released
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 PATH = click.Path(path_type=Path)
@@ -56,8 +56,23 @@ def maybe_course() -> "Course | None":
 
     course = Course.around(Path())
     if course:
-        click.get_current_context().call_on_close(course.close)
+        click.get_current_context().call_on_close(lambda: leave(course))
     return course
+
+
+def leave(course: "Course") -> None:
+    """Each command that has used the gradebook ends here."""
+    from biograde.autograder.course.backup import keep_automatic_copy
+
+    if course.migrated_from:
+        note(f"Upgraded the gradebook, and changed no grade. The old one: {course.migrated_from}.")
+    # After an interruption or an error, a copy would only keep the user waiting.
+    if course.is_open and sys.exception() is None:
+        try:
+            keep_automatic_copy(course)
+        except (InputError, OSError) as error:
+            note(f"No automatic copy was made. {error}")
+    course.close()
 
 
 def the_course() -> "Course":
@@ -68,10 +83,10 @@ def the_course() -> "Course":
     )
 
 
-def open_released(assignment: str) -> "Released":
-    from biograde.autograder.course.released import Released
+def open_assignment(name: str) -> "Assignment":
+    from biograde.autograder.course.assignment import Assignment
 
-    return Released.open(the_course(), assignment)
+    return Assignment.open(the_course(), name)
 
 
 def user() -> str:
@@ -85,6 +100,11 @@ def user() -> str:
 def say(text: str = "") -> None:
     """Names and file names come from students, and must not steer the terminal."""
     click.echo(_CONTROL.sub("?", text))
+
+
+def note(text: str) -> None:
+    """For what is no part of a command's result."""
+    click.echo(_CONTROL.sub("?", text), err=True)
 
 
 def count(number: int, noun: str) -> str:

@@ -4,18 +4,12 @@ import itertools
 import shlex
 import shutil
 import sys
-from contextlib import nullcontext
-from datetime import date, timedelta
 from pathlib import Path
 
 import click
 
 from biograde.autograder.cli import grades, web
-from biograde.autograder.cli.console import PATH, progress, say
-
-STUDENTS = 30
-OPEN = "ps3"
-"""A visitor can hand this one in. The other has closed, and its solutions are out."""
+from biograde.autograder.cli.console import PATH, leave, progress, say
 
 
 @click.command()
@@ -23,48 +17,30 @@ OPEN = "ps3"
 @grades.trusted_option
 def demo(folder: Path | None, trusted: bool) -> None:
     """Grade a simulated class, in FOLDER or in biograde-demo."""
-    from biograde.autograder.course import handouts, releasing, simulated, staff
-    from biograde.autograder.course.batch import grade_class
-    from biograde.autograder.course.collecting import take_in
-    from biograde.autograder.course.folder import assignment_files, init_course
+    from biograde.autograder.course import demo as simulation
+    from biograde.autograder.course.handouts import handout_path
+    from biograde.autograder.course.links import make_link
     from biograde.autograder.course.machine import runner_for
-    from biograde.autograder.gradebook import links
-    from biograde.autograder.otter.bundle import write_bundle
     from biograde.autograder.sandbox.runner import require_confinement
-    from biograde.autograder.tables import write_csv
+    from biograde.autograder.student import Role
 
     if not trusted:
         require_confinement()
     names = (Path(f"biograde-demo{f'-{n}' * (n > 1)}") for n in itertools.count(1))
     root = folder or next(name for name in names if not name.exists())
-    course, roster = init_course(root), simulated.simulated_roster(STUDENTS)
-    click.get_current_context().call_on_close(course.close)
-    write_csv(
-        root / "roster.csv", [["id", "name", "email"], *([s.id, s.name, s.email] for s in roster)]
-    )
-    say(f"A simulated class of {STUDENTS}, in {root}\n")
-    visitor, notebook = roster[0].id, root / f"{OPEN}.ipynb"
+    course = simulation.start(root)
+    click.get_current_context().call_on_close(lambda: leave(course))
+    say(f"A simulated class of {simulation.STUDENTS}, in {root}\n")
     pages = []
     with runner_for(course, trusted=trusted) as runner:
-        for name, file in reversed(assignment_files(course.problems).items()):
-            file.write_text(_settings(name) + file.read_text("utf-8"), "utf-8")
-            released = releasing.release(course, course.assignment(name), roster, "demo").released
-            handouts.write_handouts(released)
-            write_bundle(released)
-            if name != OPEN:
-                released = staff.publish(released, "demo")
-            simulated.hand_in_class(released, root / "submissions" / name)
-            if name == OPEN:
-                (root / "submissions" / name / visitor / notebook.name).rename(notebook)
-            take_in(released, root / "submissions" / name)
-            summary = grade_class(released, nullcontext(runner), "demo", progress=progress).summary
+        for assignment, summary in simulation.run_assignments(course, runner, progress):
             grades.show_summary(summary)
+            name, results = assignment.name, assignment.folder("results")
             student = next(iter(summary.mistakes[0].students))
-            results = released.folder("results")
             pages += [
                 (f"{name}: the class report", results / "report.html"),
                 (f"{name}: a student's feedback", results / student / "feedback.html"),
-                (f"{name}: their handout", released.folder("handouts") / student / f"{name}.ipynb"),
+                (f"{name}: their handout", handout_path(assignment, student)),
             ]
     say("\nOpen these:")
     for label, path in pages:
@@ -72,15 +48,10 @@ def demo(folder: Path | None, trusted: bool) -> None:
     say(
         f"\nFor the web pages, run:\n  cd {shlex.quote(str(root))} && {_command()} serve\nand open:"
     )
-    for role, person in ((links.Role.STAFF, "Instructor"), (links.Role.STUDENT, visitor)):
-        say(f"  {f'as {role}':<12}{links.make(course.book, 'demo', role, person, web.LOCAL)}")
-    say(f"That student has yet to hand in their work on {OPEN}: {notebook}")
-
-
-def _settings(name: str) -> str:
-    if name == OPEN:
-        return f'due = {date.today() + timedelta(30)}\nfeedback = "full"\npractice = true\n'
-    return f"due = {date.today() - timedelta(7)}\npractice = true\n"
+    for role, person in ((Role.STAFF, "Instructor"), (Role.STUDENT, simulation.VISITOR)):
+        say(f"  {f'as {role}':<12}{make_link(course, 'demo', role, person, web.LOCAL)}")
+    notebook = simulation.visitors_work(course)
+    say(f"That student has yet to hand in their work on {simulation.OPEN}: {notebook}")
 
 
 def _command() -> str:

@@ -12,7 +12,7 @@ from biograde.autograder.cli.console import (
     FILE,
     Output,
     count,
-    open_released,
+    open_assignment,
     progress,
     say,
     some,
@@ -22,8 +22,9 @@ from biograde.autograder.cli.console import (
 from biograde.autograder.errors import InputError
 
 if TYPE_CHECKING:
-    from biograde.autograder.course.released import Released
-    from biograde.autograder.course.summary import Summary
+    from biograde.autograder.course.assignment import Assignment
+    from biograde.autograder.course.grade import GradingReport
+    from biograde.autograder.reports.summary import Summary
 
 trusted_option = click.option(
     "--trusted", is_flag=True, help="Run student code unconfined, with access to all your files."
@@ -39,87 +40,110 @@ def _runner_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("name", metavar="ASSIGNMENT")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option("--student", metavar="ID", help="PATH is this student's, whatever it says.")
 @_runner_options
-def grade(assignment: str, path: Path, student: str | None, **running: Any) -> None:
+def grade(name: str, path: Path, student: str | None, **running: Any) -> None:
     """Grade a file, a folder with one folder a student id, or an LMS download."""
     from biograde.autograder.course.machine import runner_for
 
     # The sandbox warms up while the rest is imported and the files are read.
-    with runner_for(the_course(), [path], **running) as runner:
-        from biograde.autograder.course.batch import grade_class
-        from biograde.autograder.course.collecting import take_in
+    with runner_for(course := the_course(), [path], **running) as runner:
+        from biograde.autograder.course.assignment import Assignment
+        from biograde.autograder.course.collect import collect
+        from biograde.autograder.course.grade import grade_class
 
-        released = open_released(assignment)
+        assignment = Assignment.open(course, name)
         with progress("Collecting") as tick:
-            found = take_in(released, path, student, tick)
-        done = grade_class(released, nullcontext(runner), user(), progress=progress)
+            found = collect(assignment, user(), path, student, tick)
+        done, summary = grade_class(assignment, nullcontext(runner), user(), progress=progress)
     say(
         f"Found {count(found.new, 'new submission')} and {found.unchanged} unchanged; "
         f"{found.unmatched} unmatched, {count(found.ignored, 'file')} ignored. Ran {done.ran}."
     )
     if found.replaced:
         say(f"Another attempt now counts for {some(found.replaced)}.")
-    _conclude(released, done.changes, done.summary)
+    _conclude(assignment, done, summary)
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("name", metavar="ASSIGNMENT")
 @click.option(
     "--run", "rerun", is_flag=True, help="Run the code again too, as after installing a library."
 )
+@click.option("--dry-run", is_flag=True, help="List what would change, and change nothing.")
 @_runner_options
-def regrade(assignment: str, rerun: bool, **running: Any) -> None:
+def regrade(name: str, rerun: bool, dry_run: bool, **running: Any) -> None:
     """Mark the stored answers again, and list what changed."""
-    regrade_now(open_released(assignment), remark=True, rerun=rerun, **running)
+    from biograde.autograder.course.grade import preview_regrade
+    from biograde.autograder.course.machine import runner_for
+
+    assignment = open_assignment(name)
+    if not dry_run:
+        regrade_now(assignment, remark=True, rerun=rerun, **running)
+        return
+    sandbox = runner_for(assignment.course, **running)
+    would = preview_regrade(assignment, sandbox, rerun=rerun, progress=progress)
+    say(f"A regrade would change the points of {count(len(would.changes), 'student')}.")
+    _list_changes(would)
+    say("Nothing was changed.")
 
 
 def regrade_now(
-    released: "Released", *, remark: bool = False, rerun: bool = False, **running: Any
+    assignment: "Assignment", *, remark: bool = False, rerun: bool = False, **running: Any
 ) -> None:
-    from biograde.autograder.course.batch import grade_class
+    from biograde.autograder.course.grade import grade_class
     from biograde.autograder.course.machine import runner_for
 
-    sandbox = runner_for(released.course, **running)
-    done = grade_class(released, sandbox, user(), remark=remark, rerun=rerun, progress=progress)
+    sandbox = runner_for(assignment.course, **running)
+    done = grade_class(assignment, sandbox, user(), remark=remark, rerun=rerun, progress=progress)
+    show_regrade(assignment, *done)
+
+
+def show_regrade(assignment: "Assignment", done: "GradingReport", summary: "Summary") -> None:
     say(f"Marked {done.marked:,}, ran {done.ran:,}, and changed {len(done.changes):,}.")
-    _conclude(released, done.changes, done.summary)
+    _conclude(assignment, done, summary)
 
 
-def _conclude(released: "Released", changes: dict[str, str], summary: "Summary") -> None:
-    for student, change in sorted(changes.items()):
+def _list_changes(done: "GradingReport") -> None:
+    for student, change in sorted(done.changes.items()):
         say(f"  {student}: {change}")
+
+
+def _conclude(assignment: "Assignment", done: "GradingReport", summary: "Summary") -> None:
+    _list_changes(done)
     show_summary(summary)
-    folder = released.folder("results")
+    folder = assignment.folder("results")
     say(f"Open {folder / 'report.html'}. Beside it: grades.csv, and <id>/feedback.html.")
 
 
 def show_summary(summary: "Summary") -> None:
-    from biograde.autograder.pages.rendering import render
+    from biograde.autograder.rendering import render
 
     say(render("status.txt", summary=summary, some=some).rstrip())
 
 
 @click.command()
-@click.argument("assignment", required=False)
-def status(assignment: str | None) -> None:
+@click.argument("name", metavar="[ASSIGNMENT]", required=False)
+def status(name: str | None) -> None:
     """Say how the class stands, and what needs a person."""
-    from biograde.autograder.course.released import Released
-    from biograde.autograder.course.summary import summarise
-    from biograde.autograder.gradebook.issued import released_names
+    from biograde.autograder.course import results
+    from biograde.autograder.course.assignment import Assignment, released_names
 
     course = the_course()
-    names = [assignment] if assignment else released_names(course.book)
+    names = [name] if name else released_names(course)
     if not names:
         say("Nothing is released yet. Run: biograde release ASSIGNMENT --roster FILE")
-    for name in names:
-        show_summary(summarise(Released.open(course, name)))
+    for each in names:
+        assignment = Assignment.open(course, each)
+        show_summary(results.status(assignment))
+        if results.are_stale(assignment):
+            say(f"  The files in {assignment.folder('results')} are out of date.")
 
 
 @click.command()
-@click.argument("assignment")
+@click.argument("name", metavar="ASSIGNMENT")
 @click.option("--into", type=FILE, help="Fill our column of this gradebook file from your LMS.")
 @click.option("--column", help="The column's heading, if it is not the assignment's name or title.")
 @click.option("--feedback", is_flag=True, help="Write a zip of feedback pages to upload.")
@@ -130,7 +154,7 @@ def status(assignment: str | None) -> None:
 @click.option("-o", "--output", type=Output(), required=True, help="The file to write.")
 @click.option("--partial", is_flag=True, help="Export even though parts await marking.")
 def export(
-    assignment: str,
+    name: str,
     into: Path | None,
     column: str | None,
     feedback: bool,
@@ -140,14 +164,13 @@ def export(
     partial: bool,
 ) -> None:
     """Write grades or feedback for your LMS."""
-    from biograde.autograder.course import exporting
-    from biograde.autograder.course.window import withheld_feedback
+    from biograde.autograder.course import export as exporting
 
     if [bool(into), feedback, otter].count(True) != 1:
         raise InputError("Choose one of --into FILE, --feedback and --otter.")
-    released = open_released(assignment)
+    assignment = open_assignment(name)
     if into:
-        filled = exporting.export_into(released, into, output, column=column, partial=partial)
+        filled = exporting.export_into(assignment, into, output, column=column, partial=partial)
         scale = "" if filled.points_stated else " (the file does not say, so nothing was scaled)"
         say(
             f"Filled {count(filled.filled, 'cell')} of {filled.column!r}, "
@@ -159,14 +182,13 @@ def export(
             "Graded, but with no row": filled.without_row,
         }
     elif feedback:
-        early = withheld_feedback(released, time.time())
-        left_out = exporting.export_feedback(released, output, lms, partial=partial, withhold=early)
+        left_out = exporting.export_feedback(assignment, output, lms, time.time(), partial=partial)
         leftovers = {
-            "Left out, as they can still hand in": sorted(early),
-            "Left out, as the LMS could not place them": [s.id for s in left_out],
+            "Left out, as they can still hand in": left_out.withheld,
+            "Left out, as the LMS could not place them": left_out.unplaced,
         }
     else:
-        exporting.export_otter(released, output, partial=partial)
+        exporting.export_otter(assignment, output, partial=partial)
         leftovers = {}
     for label, names in leftovers.items():
         if names:

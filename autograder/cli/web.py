@@ -20,9 +20,10 @@ LOCAL = f"http://{HOST}:{PORT}"
 @grades.trusted_option
 def serve(port: int, host: str, jobs: int | None, trusted: bool) -> None:
     """Serve the web pages for students and staff, until Ctrl-C."""
-    from biograde.autograder.course.machine import cores
-    from biograde.autograder.gradebook.links import Role, holders
+    from biograde.autograder.course.links import with_link
+    from biograde.autograder.parallel import cores
     from biograde.autograder.sandbox.runner import require_confinement
+    from biograde.autograder.student import Role
     from biograde.autograder.web import server
 
     course = the_course()
@@ -32,7 +33,7 @@ def serve(port: int, host: str, jobs: int | None, trusted: bool) -> None:
         require_confinement()
     if host not in (HOST, "localhost", "::1"):
         say("This is plain HTTP. Let people reach it only through a TLS proxy.")
-    if not holders(course.book, Role.STAFF):
+    if not with_link(course, Role.STAFF):
         say("To sign in, make yourself a link: biograde links --staff YOUR-NAME")
     server.serve(course, host, port, jobs or cores(), trusted, say)
 
@@ -57,46 +58,37 @@ def links(
     Name PEOPLE, students by id, to replace their links. With -o alone, make one for each student
     who has none. A link is shown only once. With no arguments, say who has one.
     """
-    from biograde.autograder.gradebook import issued
-    from biograde.autograder.gradebook import links as stored
-    from biograde.autograder.tables import csv_bytes
+    from biograde.autograder.course import links as linking
+    from biograde.autograder.student import Role
 
-    book = the_course().book
-    role = stored.Role.STAFF if staff else stored.Role.STUDENT
-    roster = {student.id: student for student in issued.students(book)}
+    course = the_course()
+    role = Role.STAFF if staff else Role.STUDENT
+    roster = linking.enrolled(course)
     if everyone and (people or staff):
         raise InputError("--all means every student, so it takes neither names nor --staff.")
     people = tuple(roster if everyone else dict.fromkeys(people))
     _check_url(url)
     if (revoke or staff) and (output or not people):
         raise InputError("--staff and --revoke need at least one person, and take no -o.")
-    known = stored.holders(book, role) if staff else roster.keys()
+    known = linking.with_link(course, role) if staff else roster.keys()
     for person in people:
         if person not in known and (revoke or not staff):
             raise InputError(unknown("staff member" if staff else "student", person, known))
         if not person.strip():
             raise InputError("A staff member needs a name.")
     if output:
-        students = [roster[id] for id in people] or stored.students_without(book)
-        if not students:
-            raise InputError("No student lacks a link. To replace some, give their ids or --all.")
-        if output.exists():
-            raise InputError(f"{output}: it exists, and may hold the only copy of some links.")
-        with book.transaction():
-            table = csv_bytes(stored.mail_merge(book, user(), students, url))
-            output.touch(mode=0o600, exist_ok=False)
-            output.write_bytes(table)
-        say(f"Wrote {count(len(students), 'link')} for {url} to {output}. Delete it once sent.")
+        made, _ = linking.mail_merge(course, user(), [roster[id] for id in people], url, output)
+        say(f"Wrote {count(made, 'link')} for {url} to {output}. Delete it once sent.")
     elif not people:
-        say(f"Students with a link: {len(stored.holders(book, role)):,} of {len(roster):,}.")
-        say(f"Staff: {', '.join(sorted(stored.holders(book, stored.Role.STAFF))) or 'none'}.")
+        say(f"Students with a link: {len(linking.with_link(course, role)):,} of {len(roster):,}.")
+        say(f"Staff: {', '.join(sorted(linking.with_link(course, Role.STAFF))) or 'none'}.")
     elif revoke:
         for person in people:
-            stored.revoke(book, user(), role, person)
+            linking.revoke_link(course, user(), role, person)
         say(f"Revoked {count(len(people), 'link')}.")
     else:
         for person in people:
-            say(f"{person}: {stored.make(book, user(), role, person, url)}")
+            say(f"{person}: {linking.make_link(course, user(), role, person, url)}")
 
 
 def _check_url(url: str) -> None:

@@ -1,1 +1,1 @@
-"""A course folder, and the work that staff do in it."""
+"""What people do with a course, one use case a file. The command line and the pages share them."""

@@ -1,111 +1,135 @@
-"""An assignment: its TOML file, checked and joined to its problems."""
+"""An assignment that students hold: its file, joined to what they were given."""
 
-import dataclasses
-import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
-from biograde.autograder.course.settings import AssignmentSettings, ProblemSettings, read_settings
+from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
+from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError, unknown
-from biograde.autograder.problems.authoring import AutomaticPart, Part, Problem, sizes_of
-from biograde.autograder.problems.bank import find_problem
-from biograde.autograder.problems.section import Section
+from biograde.autograder.fingerprint import fingerprint
+from biograde.autograder.gradebook import marks, releases, roster, stamps
+from biograde.autograder.gradebook.database import Gradebook
+from biograde.autograder.gradebook.marks import Scheme
+from biograde.autograder.gradebook.releases import Release, Variant
+from biograde.autograder.intake.model import Expected
+from biograde.autograder.marking.question import AssignmentInfo, ProblemSet, QuestionInfo
+from biograde.autograder.notebook.recognising import expect
+from biograde.autograder.scoring.policy import Policy
+from biograde.autograder.sources.generated.source import GeneratedSource
+from biograde.autograder.student import Student
 
 
-@dataclass(frozen=True)
 class Assignment:
-    file: Path
-    settings: AssignmentSettings
-    sections: tuple[Section, ...]
+    """It is read once: open it again after a release, or an edit of the settings."""
+
+    def __init__(self, course: Course, file: AssignmentFile, release: Release) -> None:
+        self.course, self.file, self.release = course, file, release
+        self.name, self.settings = file.name, file.settings
+        self.title = self.settings.title or self.name
+        self._stamp = stamps.release(self.book, self.name)
+        self._source = GeneratedSource(file.sections, release.inputs)
+        self.questions = self._source.questions
+        self.info = AssignmentInfo(self.name, self.title, self.questions)
+        self.maximum = self.info.maximum
+
+    @classmethod
+    def open(cls, course: Course, name: str) -> "Assignment":
+        release = releases.release_of(course.book, name)
+        file = read_assignment(name, course.problems, release.parts if release else {})
+        if release is None:
+            raise InputError(
+                f"{name} is not released yet. Run: biograde release {name} --roster FILE"
+            )
+        opened = cls(course, file, release)
+        new = [section.name for section in file.sections if section.name not in release.sources]
+        if new := new + opened._source.without_inputs:
+            raise InputError(
+                f"{file.path}: {new[0]} was added after the release, so no student has it. "
+                f"Take it out, or run: biograde release {name}"
+            )
+        marks.adopt(course.book, name, opened.scheme)
+        return opened
+
+    def refreshed(self) -> "Assignment":
+        """For after a wait, during which another command may have released."""
+        same = stamps.release(self.book, self.name) == self._stamp
+        return self if same else Assignment.open(self.course, self.name)
 
     @property
-    def name(self) -> str:
-        return self.file.stem
+    def book(self) -> Gradebook:
+        return self.course.book
 
-    @property
-    def title(self) -> str:
-        return self.settings.title or self.name
+    def folder(self, kind: str) -> Path:
+        """`handouts`, `staff` or `results`."""
+        return self.course.root / kind / self.name
+
+    def question(self, id: str) -> QuestionInfo:
+        if id not in self.questions:
+            raise InputError(f"{self.name}: {unknown('part', id, self.questions)}")
+        return self.questions[id]
 
     @cached_property
-    def parts(self) -> dict[str, Part]:
-        return {part.id: part for section in self.sections for part in section.asked}
+    def codes(self) -> dict[str, str]:
+        """Each student's variant."""
+        return releases.codes(self.book, self.name)
 
     @cached_property
-    def maximum(self) -> float:
-        return sum(part.points for part in self.parts.values())
+    def holders(self) -> dict[str, str]:
+        """Each variant's student."""
+        return {code: student for student, code in self.codes.items()}
 
-    def part(self, id: str) -> Part:
-        if id not in self.parts:
-            raise InputError(f"{self.name}: {unknown('part', id, self.parts)}")
-        return self.parts[id]
+    @cached_property
+    def students(self) -> dict[str, Student]:
+        codes = self.codes
+        return {each.id: each for each in roster.students(self.book) if each.id in codes}
 
+    def student(self, id: str) -> Student:
+        if id not in self.students:
+            raise InputError(f"{self.name}: {unknown('student', id, self.students)}")
+        return self.students[id]
 
-def load_assignment(file: Path) -> Assignment:
-    settings = read_settings(file, AssignmentSettings)
-    try:
-        sections = tuple(_section(chosen, file.parent) for chosen in settings.problems)
-        _check_names(sections)
-        for name, limit in msgspec.structs.asdict(settings.limits).items():
-            if not 0 < limit < math.inf:
-                raise InputError(f"the limit {name} must be above 0.")
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
-    return Assignment(file, settings, sections)
+    @cached_property
+    def expected(self) -> Expected:
+        students = list(self.students.values())
+        return expect(self.name, list(self.questions), students, self.holders, self.course.zone)
 
+    def problem_set(self, variant: str) -> ProblemSet:
+        return self.problem_set_of(releases.variant(self.book, variant))
 
-def _section(chosen: ProblemSettings, folder: Path) -> Section:
-    problem = find_problem(chosen.name, folder)
-    for id in (*(chosen.parts or ()), *chosen.points, *chosen.precision):
-        if id not in problem.parts:
-            raise InputError(f"in {problem.name}: {unknown('part', id, problem.parts)}")
-    check_sizes(problem, chosen.sizes, has_file=bool(chosen.data))
-    if chosen.sample and not (chosen.data and problem.sample):
-        cause = "needs a data file" if problem.sample else "is not offered by this problem"
-        raise InputError(f"in {problem.name}: sample {cause}.")
-    parts = {id: _adjusted(part, chosen) for id, part in problem.parts.items()}
-    asked = tuple(part for id, part in parts.items() if chosen.parts is None or id in chosen.parts)
-    file = folder / chosen.data if chosen.data else None
-    return Section(problem, parts, asked, chosen.sizes, file, chosen.sample)
+    def problem_set_of(self, variant: Variant) -> ProblemSet:
+        return self._source.problem_set(variant.code, variant.data)
 
+    def given_to(self, student: str) -> ProblemSet:
+        return self.problem_set(self.codes[student])
 
-def check_sizes(problem: Problem, sizes: Mapping[str, Any], *, has_file: bool) -> None:
-    defaults = problem.sizes if sizes else {}
-    for name, value in sizes.items():
-        if name not in defaults:
-            raise InputError(f"in {problem.name}: {unknown('size', name, defaults)}")
-        if not has_file and name not in sizes_of(problem.draw):
-            raise InputError(f"in {problem.name}: {name} applies only to a data file of your own.")
-        wanted = type(defaults[name])
-        if wanted in (int, bool, str) and type(value) is not wanted:
-            raise InputError(f"in {problem.name}: {name} must be a value like {defaults[name]!r}.")
-        if wanted is int and value < 1:
-            raise InputError(f"in {problem.name}: {name} must be at least 1.")
+    @cached_property
+    def policy(self) -> Policy:
+        settings = self.settings
+        dates = settings.opens, settings.due, settings.closes
+        opens, due, closes = (self.course.timestamp(date) if date else None for date in dates)
+        return Policy(
+            zone=self.course.zone,
+            opens=opens,
+            due=due,
+            closes=closes,
+            grace_minutes=settings.grace_minutes,
+            late_percent_per_day=settings.late_percent_per_day,
+            attempts=settings.attempts,
+            full_feedback=settings.feedback == "full",
+        )
 
-
-def _adjusted(part: Part, chosen: ProblemSettings) -> Part:
-    changes: dict[str, Any] = {"points": chosen.points.get(part.id, part.points)}
-    if precision := chosen.precision.get(part.id):
-        try:
-            if not isinstance(part, AutomaticPart):
-                raise TypeError("staff mark it")
-            changes["kind"] = part.kind.with_precision(**msgspec.to_builtins(precision))
-        except TypeError as error:
-            raise InputError(f"{part.id} has no precision: {error}.") from None
-    return dataclasses.replace(part, **changes)
+    @cached_property
+    def scheme(self) -> Scheme:
+        chosen = zip(self.file.sections, self.settings.problems, strict=True)
+        return Scheme(
+            {id: question.points for id, question in self.questions.items()},
+            fingerprint(sorted(self._source.suites), self.file.stated_limits),
+            {
+                section.name: fingerprint(sorted(each.precision.items()), section.problem.own_code)
+                for section, each in chosen
+            },
+        )
 
 
-def _check_names(sections: Iterable[Section]) -> None:
-    """Parts are variables in one notebook, so no two may share a name."""
-    owners: dict[str, str] = {}
-    for section in sections:
-        if section.name in owners.values():
-            raise InputError(f"the problem {section.name} is listed twice.")
-        for name in (part.id for part in section.asked):
-            if name in owners:
-                raise InputError(f"{owners[name]} and {section.name} both define {name}.")
-            owners[name] = section.name
+def released_names(course: Course) -> list[str]:
+    return releases.names(course.book)

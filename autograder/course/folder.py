@@ -1,49 +1,59 @@
 """A course folder: where everything is."""
 
-import shutil
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
-from biograde.autograder.course.assignment import Assignment, load_assignment
-from biograde.autograder.course.settings import CourseSettings, read_settings
-from biograde.autograder.disk import PACKAGE
+from biograde.autograder.course.settings import CourseSettings, as_settings, read_toml
 from biograde.autograder.errors import InputError, unknown
-from biograde.autograder.gradebook import database
-from biograde.autograder.problems.bank import BUILT_IN
+from biograde.autograder.fingerprint import digest
+from biograde.autograder.gradebook import backups, copies
+from biograde.autograder.gradebook.database import Gradebook
+from biograde.autograder.gradebook.opening import open_gradebook
 
-SETTINGS, GRADEBOOK, ASSIGNMENTS = "course.toml", "gradebook.sqlite", "assignments"
+SETTINGS, GRADEBOOK, ASSIGNMENTS = "course.toml", backups.GRADEBOOK, "assignments"
 
 
 class Course:
     def __init__(self, root: Path) -> None:
         self.root = root
-        self.settings = read_settings(root / SETTINGS, CourseSettings)
+        self.settings = as_settings(root / SETTINGS, read_toml(root / SETTINGS), CourseSettings)
+        self.migrated_from: Path | None = None
+        """If the gradebook had to be migrated, the copy that was made first."""
         self._threads = threading.local()
 
     @classmethod
     def around(cls, folder: Path) -> "Course | None":
-        """The course that `folder` is, or lies in."""
-        roots = (
-            root for root in (folder, *folder.resolve().parents) if (root / SETTINGS).is_file()
-        )
-        return next(map(cls, roots), None)
+        root = root_around(folder)
+        return cls(root) if root else None
 
     @property
-    def book(self) -> database.Gradebook:
+    def book(self) -> Gradebook:
         """This thread's connection."""
-        if not hasattr(self._threads, "book"):
-            self._threads.book = database.open_gradebook(self.root / GRADEBOOK)
-        book: database.Gradebook = self._threads.book
+        if not self.is_open:
+            self._threads.book = open_gradebook(self.root / GRADEBOOK, self._before_migration)
+        book: Gradebook = self._threads.book
         return book
+
+    @property
+    def is_open(self) -> bool:
+        return hasattr(self._threads, "book")
 
     def close(self) -> None:
         if book := vars(self._threads).pop("book", None):
             book.close()
+
+    def _before_migration(self, book: Gradebook) -> None:
+        copy = copies.path_for(self.root, datetime.now(UTC), before_upgrade=True)
+        backups.write_backup(book, own_files(self.root), copy, compressed=True)
+        self.migrated_from = copy
+
+    def secret_for(self, *purpose: object) -> bytes:
+        return digest(self.book.secret, *purpose)
 
     @cached_property
     def zone(self) -> ZoneInfo:
@@ -64,16 +74,28 @@ class Course:
     def problems(self) -> Path:
         return self.root / ASSIGNMENTS
 
-    def assignment(self, name: str) -> Assignment:
-        return find_assignment(name, self.problems)
 
-    @contextmanager
-    def exclusive(self) -> Iterator[None]:
-        """Wait for any other command that is releasing, grading or writing results."""
-        from filelock import FileLock
+def root_around(folder: Path) -> Path | None:
+    """The course that `folder` is, or lies in."""
+    roots = (root for root in (folder, *folder.resolve().parents) if (root / SETTINGS).is_file())
+    return next(roots, None)
 
-        with FileLock(self.root.resolve() / ".lock", is_singleton=True):
-            yield
+
+def own_files(root: Path) -> Iterator[Path]:
+    """The settings, problems and data files that staff wrote."""
+    if (root / SETTINGS).is_file():
+        yield root / SETTINGS
+    seen = set()
+    for folder, inner, names in os.walk(root / ASSIGNMENTS, followlinks=True):
+        seen.add(Path(folder).resolve())
+        inner[:] = [
+            name
+            for name in sorted(inner)
+            if not name.startswith((".", "__pycache__"))
+            and Path(folder, name).resolve() not in seen
+        ]
+        files = (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, files)
 
 
 def is_course_file(path: Path) -> bool:
@@ -82,32 +104,3 @@ def is_course_file(path: Path) -> bool:
         return True
     inside = (p for p in path.parents if p.name == ASSIGNMENTS and (p.parent / SETTINGS).exists())
     return path.exists() and any(inside)
-
-
-def assignment_files(folder: Path) -> dict[str, Path]:
-    return {file.stem: file for file in sorted(folder.glob("[!.]*.toml"))}
-
-
-def find_assignment(name: str, folder: Path) -> Assignment:
-    files = assignment_files(folder)
-    if name not in files:
-        raise InputError(f"{folder}: {unknown('assignment', name, files)}")
-    return load_assignment(files[name])
-
-
-def init_course(root: Path, earlier: Course | None = None) -> Course:
-    """A course with a new secret, and so new data, with the built-in assignments or `earlier`'s."""
-    for name in (SETTINGS, GRADEBOOK, ASSIGNMENTS):
-        if (root / name).exists():
-            raise InputError(f"{root}: it already holds {name}. Choose a new folder.")
-    root.mkdir(parents=True, exist_ok=True)
-    if earlier:
-        shutil.copytree(earlier.problems, root / ASSIGNMENTS)
-    else:
-        (root / ASSIGNMENTS).mkdir()
-        for file in assignment_files(BUILT_IN).values():
-            shutil.copyfile(file, root / ASSIGNMENTS / file.name)
-    database.create(root / GRADEBOOK)
-    source = earlier.root if earlier else PACKAGE / "templates" / "scaffold"
-    shutil.copyfile(source / SETTINGS, root / SETTINGS)
-    return Course(root)

@@ -1,45 +1,67 @@
-"""Write each student's notebook."""
+"""Write each student's notebook, and pack them for an LMS."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
-from biograde.autograder.course.drawing import in_batches
-from biograde.autograder.course.released import Released
+from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.disk import write_atomically
-from biograde.autograder.gradebook import issued
-from biograde.autograder.gradebook.issued import Variant
-from biograde.autograder.marking.paper import Paper
-from biograde.autograder.pages import handout
+from biograde.autograder.gradebook import releases
+from biograde.autograder.gradebook.releases import Variant
+from biograde.autograder.lms.archives import FeedbackFile, write_feedback_zip
+from biograde.autograder.marking.handout import handout
+from biograde.autograder.marking.question import ProblemSet
+from biograde.autograder.notebook import writing
+from biograde.autograder.parallel import in_batches
+from biograde.autograder.reports.pickup import pickup_page
+from biograde.autograder.student import Student
 
 
-def handout_for(released: Released, paper: Paper) -> dict[str, Any]:
-    return handout.notebook(
-        paper, released.name, released.assignment.title, released.settings.intro
-    )
+def _notebook(assignment: Assignment, problem_set: ProblemSet) -> writing.Json:
+    about = assignment.name, assignment.title, assignment.settings.intro
+    return writing.notebook(handout(problem_set, *about))
 
 
-def handout_file(released: Released, student: str) -> bytes:
-    """The notebook that this student was issued, whoever's data they are marked on."""
-    return handout.encode(handout_for(released, released.paper(student, graded=False)))
+def handout_file(assignment: Assignment, student: str) -> bytes:
+    """The notebook that this student was given, whoever's data they are marked on."""
+    return writing.encode(_notebook(assignment, assignment.given_to(student)))
 
 
-def write_handouts(released: Released, tick: Callable[[int], object] = lambda _: None) -> int:
+def handout_path(assignment: Assignment, student: str) -> Path:
+    return assignment.folder("handouts") / student / f"{assignment.name}.ipynb"
+
+
+def write_handouts(assignment: Assignment, tick: Callable[[int], object] = lambda _: None) -> int:
     """Write the handouts that are missing or out of date, and return how many that was."""
-    import nbformat
+    variants = [(id, releases.variant(assignment.book, c)) for id, c in assignment.codes.items()]
+    writing.validate(_notebook(assignment, assignment.problem_set_of(variants[0][1])))
 
-    book, name = released.book, released.name
-    variants = [issued.variant_of(book, name, id) for id in issued.owners(book, name).values()]
-    nbformat.validate(handout_for(released, released.paper_of(variants[0])))
-
-    def write(variant: Variant) -> bool:
-        path = released.folder("handouts") / variant.student / f"{name}.ipynb"
-        content = handout.encode(handout_for(released, released.paper_of(variant)))
+    def write(student: str, variant: Variant) -> bool:
+        path = handout_path(assignment, student)
+        content = writing.encode(_notebook(assignment, assignment.problem_set_of(variant)))
         if stale := not path.is_file() or path.read_bytes() != content:
             write_atomically(path, content)
         return stale
 
     written = 0
-    for batch in in_batches(lambda some: list(map(write, some)), variants):
+    for batch in in_batches(lambda some: [write(*each) for each in some], variants):
         written += sum(batch)
         tick(len(batch))
     return written
+
+
+def _everyones(assignment: Assignment) -> Iterator[tuple[Student, bytes]]:
+    """In the order of the variants' codes, which says nothing about who is who."""
+    for _, id in sorted(assignment.holders.items()):
+        yield assignment.students[id], handout_file(assignment, id)
+
+
+def write_pickup_page(assignment: Assignment, out: Path) -> None:
+    salt = assignment.course.secret_for(assignment.name, "pickup").hex()
+    write_atomically(out, pickup_page(assignment.info, _everyones(assignment), salt).encode())
+
+
+def write_moodle_handouts(assignment: Assignment, out: Path) -> list[Student]:
+    """The notebooks as Moodle feedback files. Return those without a participant number."""
+    name = f"{assignment.name}.ipynb"
+    files = (FeedbackFile(student, "", name, file) for student, file in _everyones(assignment))
+    return write_feedback_zip(out, "moodle", files)

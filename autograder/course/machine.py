@@ -1,17 +1,13 @@
-"""This machine's cores, and a sandbox on them for one course."""
+"""A sandbox on this machine's cores, for one course."""
 
-import os
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from biograde.autograder.course.folder import Course
+from biograde.autograder.parallel import cores
 from biograde.autograder.sandbox.protocol import Runner
 from biograde.autograder.sandbox.runner import open_runner
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def runner_for(

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from biograde.autograder.course.released import Released
-from biograde.autograder.course.staff import mark_part
-from biograde.autograder.course.standings import standings
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.mark import mark_question
+from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.gradebook import decisions, issued
 from biograde.autograder.marking.marks import Verdict
-from biograde.autograder.problems.authoring import WrittenPart
 from biograde.autograder.tables import parse_number, read_rows, unguard, write_csv
 
 _NEEDED = ("id", "part", "points")
@@ -23,39 +21,39 @@ def _content(points: float | None, comment: str) -> str:
     return fingerprint(points, comment.split())[:8]
 
 
-def write_mark_sheet(released: Released, path: Path) -> int:
+def write_mark_sheet(assignment: Assignment, path: Path) -> int:
     """One row an answer, question by question. Return the number of rows."""
     if path.exists():
         raise InputError(f"{path}: it exists, and may hold marks. Choose another name.")
-    staff = decisions.staff_marks(released.book, released.name)
+    scores = Scores(assignment)
     rows: list[list[str | float | None]] = []
-    for standing in standings(released):
-        student = standing.student.id
-        for id, score in standing.parts.items():
-            if isinstance(score.part, WrittenPart):
-                marked = score.points if score.verdict is Verdict.MARKED else None, score.comment
-                version = staff[student][id].version if id in staff[student] else 0
-                check = f"v{version}-{score.mark.digest}-{_content(*marked)}"
-                answer = score.mark.shown or score.mark.form
-                rows.append([student, id, answer, score.part.points, *marked, check])
-    order = list(released.assignment.parts)
+    for score in scores:
+        student = score.student.id
+        for id, scored in score.questions.items():
+            if scored.question.by_hand:
+                marked = scored.points if scored.verdict is Verdict.MARKED else None, scored.comment
+                version = scores.history.of(student).mark_versions.get(id, 0)
+                check = f"v{version}-{scored.mark.digest}-{_content(*marked)}"
+                answer = scored.mark.shown or scored.mark.form
+                rows.append([student, id, answer, scored.question.points, *marked, check])
+    order = list(assignment.questions)
     rows.sort(key=lambda row: order.index(str(row[1])))
     write_csv(path, [["id", "part", "answer", "out of", "points", "comment", "check"], *rows])
     return len(rows)
 
 
-def read_mark_sheet(released: Released, path: Path, who: str) -> int:
+def read_mark_sheet(assignment: Assignment, path: Path, who: str) -> int:
     """Record every row that has points, or none if any is bad. Return how many marks changed."""
-    ids, staff = _Ids(released), decisions.staff_marks(released.book, released.name)
+    ids, scores = _Ids(assignment), Scores(assignment)
     current = {
-        (standing.student.id, id): (score.points, score.comment)
-        for standing in standings(released)
-        for id, score in standing.parts.items()
-        if score.verdict is Verdict.MARKED
+        (score.student.id, id): (scored.points, scored.comment)
+        for score in scores
+        for id, scored in score.questions.items()
+        if scored.verdict is Verdict.MARKED
     }
     seen: dict[tuple[str, str], int] = {}
     changed = 0
-    with released.book.transaction():
+    with assignment.book.transaction():
         for number, row in _rows(path):
             try:
                 whose, comment = (ids.find(row["id"]), row["part"].lower()), row.get("comment", "")
@@ -72,10 +70,13 @@ def read_mark_sheet(released: Released, path: Path, who: str) -> int:
                 ):
                     continue
                 # One may correct one's own mark with the same sheet, but not another's unawares.
-                mine = whose[1] in staff[whose[0]] and staff[whose[0]][whose[1]].marker == who
+                given = scores.history.of(whose[0]).marks.get(whose[1])
+                mine = given is not None and given.marker == who
                 version = int(check["version"]) if check and not mine else None
                 answer = check["answer"] if check else None
-                mark_part(released, who, *whose, points, comment, version=version, answer=answer)
+                mark_question(
+                    assignment, who, *whose, points, comment, version=version, answer=answer
+                )
                 changed += 1
             except InputError as error:
                 raise InputError(f"{path}, row {number}: {error}") from None
@@ -92,8 +93,8 @@ def _points(text: str) -> float:
 class _Ids:
     """Spreadsheets drop an id's leading zeros and may change its case."""
 
-    def __init__(self, released: Released) -> None:
-        self.exact = {student.id for student in issued.students(released.book, released.name)}
+    def __init__(self, assignment: Assignment) -> None:
+        self.exact = set(assignment.students)
         self.loose: dict[str, str | None] = {}
         for id in self.exact:
             self.loose[self.bare(id)] = None if self.bare(id) in self.loose else id

@@ -1,142 +1,127 @@
 """The files under results/. They are all rebuilt from the gradebook."""
 
-from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
-from biograde.autograder import figures
-from biograde.autograder.course.released import Released
-from biograde.autograder.course.standings import Standing, standings
-from biograde.autograder.course.summary import Summary
+from biograde.autograder.course import freshness, locks
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.scores import Scores
 from biograde.autograder.disk import write_atomically
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.gradebook import submissions
-from biograde.autograder.marking.paper import Paper
-from biograde.autograder.pages.feedback import feedback_page
-from biograde.autograder.pages.rendering import render
+from biograde.autograder.gradebook import stamps, submissions
+from biograde.autograder.marking.question import ProblemSet
+from biograde.autograder.reports import tables
+from biograde.autograder.reports.feedback import Feedback, feedback_page
+from biograde.autograder.reports.results_json import results_json
+from biograde.autograder.reports.summary import Summary, report_page
+from biograde.autograder.scoring.scores import Score
 from biograde.autograder.tables import write_csv
 
 FEEDBACK, RESULTS = "feedback.html", "results.json"
-Row = list[str | float | None]
+
+
+class _Written(msgspec.Struct):
+    """Digests of what the files were last made from."""
+
+    settings: str = ""
+    pages: dict[str, str] = {}
+
+
+def _record_path(assignment: Assignment) -> Path:
+    return assignment.folder("results") / ".written.json"
+
+
+def _last_written(assignment: Assignment) -> _Written:
+    try:
+        return msgspec.json.decode(_record_path(assignment).read_bytes(), type=_Written)
+    except (OSError, msgspec.DecodeError):
+        return _Written()
+
+
+def _settings_digest(assignment: Assignment) -> str:
+    settings = assignment.settings, assignment.course.settings, assignment.scheme
+    return fingerprint(settings, assignment.questions, assignment.students)
 
 
 class ResultFiles:
-    """Writes only the students' files whose content has changed. Hold `course.exclusive()`."""
+    """It writes only the students' files whose content has changed. Hold `locks.exclusive`."""
 
-    def __init__(self, released: Released) -> None:
-        self.released, self.folder = released, released.folder("results")
-        query = "SELECT student, digest FROM written_page WHERE assignment = ?"
-        self._written: dict[str, str] = dict(released.book.execute(query, (released.name,)))
-        parts = [
-            (part.id, part.title, part.prompt, part.points)
-            for part in released.assignment.parts.values()
-        ]
-        hints = [
-            m.hint
-            for part in released.assignment.parts.values()
-            for m in getattr(part, "wrong_solutions", ())
-        ]
-        solutions = released.release.published and released.scheme
-        self._common = fingerprint(
-            parts, hints, solutions, released.assignment.title, released.course.settings
-        )
-
-    def write_student(self, standing: Standing, paper: Paper | None = None) -> None:
-        id, folder = standing.student.id, self.folder / standing.student.id
-        staff = [(id, s.points, s.comment, s.rubric) for id, s in standing.parts.items()]
-        digest = fingerprint(self._common, msgspec.structs.replace(standing, parts={}), staff)
-        if self._written.get(id) == digest and (not standing.parts or self._present(id)):
-            return
-        if standing.parts:
-            from biograde.autograder.otter.results import results_json
-
-            page = feedback_page(self.released, standing, paper or self.released.paper(id))
-            write_atomically(folder / FEEDBACK, page.encode())
-            write_atomically(folder / RESULTS, msgspec.json.encode(results_json(standing)))
-        else:
-            for name in (FEEDBACK, RESULTS):
-                (folder / name).unlink(missing_ok=True)
-        self._written[id] = digest
-
-    def _present(self, student: str) -> bool:
-        return all((self.folder / student / name).is_file() for name in (FEEDBACK, RESULTS))
-
-    def __enter__(self) -> "ResultFiles":
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment, self.folder = assignment, assignment.folder("results")
+        self._pages = _last_written(assignment).pages
+        self._common = fingerprint(assignment.info, assignment.course.settings)
         # Until the digests are saved again none is trusted, so a crash leaves no stale page.
-        self.released.book.execute(
-            "DELETE FROM written_page WHERE assignment = ?", (self.released.name,)
-        )
-        return self
+        _record_path(assignment).unlink(missing_ok=True)
+        freshness.mark_stale(assignment)
 
-    def __exit__(self, kind: object, *_: object) -> None:
-        if kind is None:
-            rows = ((self.released.name, *entry) for entry in self._written.items())
-            with self.released.book.transaction():
-                self.released.book.executemany("INSERT INTO written_page VALUES (?, ?, ?)", rows)
+    def write_student(
+        self, scores: Scores, score: Score, problem_set: ProblemSet | None = None
+    ) -> None:
+        """Give the problem set if it is at hand."""
+        assignment, id, published = self.assignment, score.student.id, scores.history.published
+        staff = [(s.points, s.comment, s.rubric) for s in score.questions.values()]
+        solutions = published and assignment.scheme
+        digest = fingerprint(self._common, solutions, replace(score, questions={}), staff)
+        page, results = self.folder / id / FEEDBACK, self.folder / id / RESULTS
+        present = not score.questions or (page.is_file() and results.is_file())
+        if self._pages.get(id) == digest and present:
+            return
+        if score.questions:
+            feedback = (
+                Feedback(assignment.info, score, problem_set, True, published)
+                if problem_set
+                else scores.feedback(score)
+            )
+            write_atomically(page, feedback_page(feedback, assignment.course.clock).encode())
+            write_atomically(results, msgspec.json.encode(results_json(score)))
+        else:
+            page.unlink(missing_ok=True)
+            results.unlink(missing_ok=True)
+        self._pages[id] = digest
 
-    def write_class(self) -> Summary:
+    def finish(self) -> Summary:
         """Bring every student's files up to date, and write the class's."""
-        released, summary = self.released, Summary(self.released)
-        assignment = released.assignment
-        rows: list[Row] = [["id", "name", *assignment.parts, "total", "max", "status"]]
-        for standing in standings(released):
-            self.write_student(standing)
-            summary.add(standing)
-            student, points = standing.student, standing.points(assignment.parts)
-            outcome = standing.total, assignment.maximum, _status(standing)
-            rows.append([student.id, student.name, *points, *outcome])
+        assignment, book = self.assignment, self.assignment.book
+        stamp, scores = stamps.scores(book, assignment.name), Scores(assignment)
+        summary, rows = scores.empty_summary(), [tables.grades_heading(assignment.info)]
+        counting = []
+        for score in scores:
+            self.write_student(scores, score)
+            summary.add(score)
+            rows.append(tables.grades_row(assignment.info, score))
+            counting += [score.attempt.id] if score.attempt else []
+        ignored = submissions.ignored(book, assignment.name)
+        files = tables.file_rows(scores.history, counting, ignored, assignment.course.clock)
         write_csv(self.folder / "grades.csv", rows)
-        write_csv(self.folder / "files.csv", _accounted(released))
+        write_csv(self.folder / "files.csv", files)
         write_atomically(self.folder / "report.html", report_page(summary).encode())
+        written = _Written(_settings_digest(assignment), self._pages)
+        write_atomically(_record_path(assignment), msgspec.json.encode(written))
+        with book.transaction():
+            changed_meanwhile = stamps.scores(book, assignment.name) != stamp
+            (freshness.mark_stale if changed_meanwhile else freshness.mark_fresh)(assignment)
         return summary
 
 
-def write_results(released: Released) -> Summary:
-    with released.course.exclusive(), ResultFiles(released.refreshed()) as files:
-        return files.write_class()
+def write_results(assignment: Assignment) -> Summary:
+    with locks.exclusive(assignment.course.root):
+        return ResultFiles(assignment.refreshed()).finish()
 
 
-def report_page(summary: Summary) -> str:
-    chart = figures.histogram(summary.histogram, "Students by their share of the points, so far.")
-    return render(
-        "report.html",
-        title=f"{summary.assignment.title}: class report",
-        summary=summary,
-        chart=chart,
-    )
+def are_stale(assignment: Assignment) -> bool:
+    if not assignment.folder("results").exists():
+        return False
+    edited = _last_written(assignment).settings != _settings_digest(assignment)
+    return edited or freshness.is_marked_stale(assignment)
 
 
-def _status(standing: Standing) -> str:
-    cause = standing.submission and standing.submission.unreadable
-    notes = [
-        f"{standing.status}: {cause}" if cause else standing.status,
-        f"late by {standing.days_late} d" * bool(standing.days_late),
-        "overridden" * (standing.adjustment.total is not None),
-    ]
-    return "; ".join(filter(None, notes))
-
-
-def _accounted(released: Released) -> Iterator[Row]:
-    """What became of every file that was ever collected."""
-    book, name = released.book, released.name
-    yield ["file", "fate", "id", "submission", "sha256", "received", "note"]
-    received, paths = submissions.received(book, name), submissions.download_paths(book, name)
-    counting = submissions.counting(received)
-    for each in sorted(received, key=lambda submission: submission.id):
-        if each.student is None:
-            fate = "ignored" if each.by_staff else "unmatched"
-        else:
-            fate = "graded" if counting[each.student] is each else "superseded"
-        when = released.course.clock(each.received_at)
-        for path in paths[each.id] or [each.source]:
-            yield [
-                path,
-                fate,
-                each.student,
-                f"#{each.id}",
-                each.hash,
-                when,
-                each.unreadable or each.note,
-            ]
-    for path, reason in submissions.ignored(book, name):
-        yield [path, "ignored", None, None, None, None, reason]
+def status(assignment: Assignment) -> Summary:
+    """How the class stands. Stale results are rewritten, unless that means a wait or a regrade."""
+    scores = Scores(assignment)
+    if are_stale(assignment):
+        freshness.mark_stale(assignment)
+        if not scores.are_outdated() and not locks.is_busy(assignment.course.root):
+            return write_results(assignment)
+    return scores.summary()

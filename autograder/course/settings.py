@@ -70,19 +70,24 @@ def as_moment(given: date, at: time = END_OF_DAY) -> datetime:
     return given if isinstance(given, datetime) else datetime.combine(given, at)
 
 
-def read_settings(path: Path, shape: type[T]) -> T:
+def read_toml(path: Path) -> dict[str, Any]:
     try:
         raw = tomllib.loads(read_bounded(path, MB).decode("utf-8-sig"))
         for key in ("opens", "due", "closes"):
             if isinstance(raw.get(key), date):
                 raw[key] = as_moment(raw[key], time.min if key == "opens" else END_OF_DAY)
-        return msgspec.convert(raw, shape)
     except UnicodeDecodeError:
         raise InputError(f"{path}: save it as UTF-8, as TOML requires.") from None
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {_explain(str(error), shape)}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: {error}.") from None
+    return raw
+
+
+def as_settings(path: Path, raw: dict[str, Any], shape: type[T]) -> T:
+    try:
+        return msgspec.convert(raw, shape)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: {_explain(str(error), shape)}") from None
 
 
 def _explain(complaint: str, shape: type[Struct]) -> str:

@@ -1,17 +1,16 @@
 """A simulated class, for the demo, the tests and the benchmarks."""
 
-import copy
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from biograde.autograder.course.released import Released
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.handouts import handout_path
 from biograde.autograder.disk import write_atomically
-from biograde.autograder.gradebook import issued
-from biograde.autograder.pages.handout import encode
+from biograde.autograder.notebook.writing import encode, with_answers
 from biograde.autograder.problems.simulation import Script, script_for
 from biograde.autograder.student import Student
 
@@ -29,16 +28,6 @@ def simulated_roster(size: int) -> list[Student]:
         )
         for n in range(1, size + 1)
     ]
-
-
-def answered(handout: dict[str, Any], answers: Mapping[str, str]) -> dict[str, Any]:
-    """The handout with these parts' answer cells filled in."""
-    notebook = copy.deepcopy(handout)
-    for cell in notebook["cells"]:
-        part, _, role = cell["id"].rpartition("-")
-        if role == "answer" and part in answers:
-            cell["source"] = answers[part].strip("\n")
-    return notebook
 
 
 def typical_answers(scripts: Iterable[Script], rng: random.Random) -> dict[str, str]:
@@ -61,15 +50,14 @@ def typical_answers(scripts: Iterable[Script], rng: random.Random) -> dict[str, 
     return answers
 
 
-def handout_of(released: Released, student: str) -> dict[str, Any]:
-    path = released.folder("handouts") / student / f"{released.name}.ipynb"
-    return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+def handout_of(assignment: Assignment, student: str) -> dict[str, Any]:
+    return msgspec.json.decode(handout_path(assignment, student).read_bytes(), type=dict[str, Any])
 
 
-def hand_in_class(released: Released, folder: Path, *, seed: int = 0) -> None:
+def hand_in_class(assignment: Assignment, folder: Path, *, seed: int = 0) -> None:
     """Write each student's notebook to `folder/<id>/`."""
-    scripts = [script_for(section.problem) for section in released.assignment.sections]
-    for student in issued.students(released.book, released.name):
-        answers = typical_answers(scripts, random.Random(f"{seed} {student.id}"))
-        notebook = answered(handout_of(released, student.id), answers)
-        write_atomically(folder / student.id / f"{released.name}.ipynb", encode(notebook))
+    scripts = [script_for(section.problem) for section in assignment.file.sections]
+    for id in assignment.students:
+        answers = typical_answers(scripts, random.Random(f"{seed} {id}"))
+        notebook = with_answers(handout_of(assignment, id), answers)
+        write_atomically(folder / id / f"{assignment.name}.ipynb", encode(notebook))

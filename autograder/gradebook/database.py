@@ -1,86 +1,99 @@
-"""Opening the gradebook, and changing it all at once or not at all."""
+"""A connection to the gradebook, and changing it all at once or not at all.
 
-import secrets
+The file keeps a rollback journal. A write-ahead log would not work on a network disk, and would
+leave recent work out of a plain copy of the file.
+"""
+
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
-from biograde.autograder.errors import InputError
+import msgspec
 
-FORMAT = 1
-APPLICATION_ID = int.from_bytes(b"BIOG")
+from biograde.autograder.gradebook.errors import Damaged, explained
+
 BUSY_SECONDS = 120
+T = TypeVar("T")
 
 
-class Gradebook(sqlite3.Connection):
-    """One connection, for one thread at a time."""
+class Gradebook:
+    """One connection, for one thread at a time.
+
+    Never open the file in any other way in the same process: closing it would drop SQLite's locks.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained(path):
+            self.connection = sqlite3.connect(
+                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def run(self, statement: str, *values: object) -> list[Any]:
+        """Every row is fetched at once, since an open cursor would keep writers waiting."""
+        try:
+            return self.connection.execute(statement, values).fetchall()
+        except sqlite3.Error:
+            with explained(self.path):
+                raise
+
+    def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        with explained(self.path):
+            self.connection.executemany(statement, rows)
+
+    def value(self, statement: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.run(statement, *values)
+        return rows[0][0] if rows else None
+
+    def decode(self, body: bytes | str, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(body, type=shape)
+        except (msgspec.DecodeError, UnicodeError, TypeError) as error:
+            raise Damaged(self.path, "a record cannot be read") from error
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Nested blocks join the outer one."""
-        if self.in_transaction:
+        if self.connection.in_transaction:
             yield
             return
-        self.execute("BEGIN IMMEDIATE")
-        with self:
+        self.run("BEGIN IMMEDIATE")
+        try:
             yield
+            self.run("COMMIT")
+        finally:
+            self.connection.rollback()
+        self.seal()
 
     @property
     def secret(self) -> bytes:
-        return bytes(self.execute("SELECT secret FROM course").fetchone()[0])
+        return bytes(self.value("SELECT secret FROM course"))
 
-    def log(self, who: str, assignment: str, student: str, what: str) -> None:
-        row = (time.time(), who, assignment, student, what)
-        self.execute("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?)", row)
+    def seal(self) -> None:
+        """Note how biograde left the file, so that a change by anything else is noticed."""
+        with suppress(OSError):
+            self._seal_file.write_text(self._state())
 
-    def history(self, assignment: str) -> list[tuple[float, str, str, str]]:
-        """When, who, for which student, and what; oldest first."""
-        query = "SELECT at, who, student, what FROM log WHERE assignment = ? ORDER BY id"
-        return self.execute(query, (assignment,)).fetchall()
+    def is_sealed(self) -> bool:
+        try:
+            return self._seal_file.read_bytes() == self._state().encode()
+        except OSError:
+            return False
 
+    def break_seal(self) -> None:
+        with suppress(OSError):
+            self._seal_file.unlink()
 
-def _connect(path: Path) -> Gradebook:
-    return sqlite3.connect(
-        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Gradebook
-    )
+    @property
+    def _seal_file(self) -> Path:
+        return self.path.with_name(f".{self.path.name}.seal")
 
-
-def create(path: Path) -> None:
-    """A new gradebook with a new secret, which its owner alone can read."""
-    path.touch(mode=0o600, exist_ok=False)
-    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-    with closing(_connect(path)) as book:
-        book.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN; {schema}")
-        book.execute("INSERT INTO course VALUES (?)", (secrets.token_bytes(32),))
-        book.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        book.execute(f"PRAGMA user_version = {FORMAT}")
-        book.commit()
-
-
-def open_gradebook(path: Path) -> Gradebook:
-    if not path.is_file():
-        raise InputError(
-            f"{path}: the gradebook is missing. Restore it from a backup; it holds the data that "
-            "students were given. For a new course, use biograde init."
-        )
-    book = _connect(path)
-    try:
-        (application,), (version,) = (
-            book.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
-        )
-    except sqlite3.OperationalError:
-        raise
-    except sqlite3.DatabaseError:
-        application = version = 0
-    if (application, version) != (APPLICATION_ID, FORMAT):
-        book.close()
-        if application != APPLICATION_ID:
-            raise InputError(f"{path}: this is not a biograde gradebook.")
-        raise InputError(
-            f"{path}: a newer biograde wrote this gradebook (format {version}; this one reads "
-            f"format {FORMAT}). Upgrade biograde."
-        )
-    book.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL")
-    return book
+    def _state(self) -> str:
+        status = self.path.stat()
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

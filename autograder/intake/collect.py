@@ -21,7 +21,7 @@ from biograde.autograder.intake.entries import (
 )
 from biograde.autograder.intake.layout import divide, lone_file
 from biograde.autograder.intake.matching import Matcher
-from biograde.autograder.intake.model import Attempt, Expected, Ignored, Work
+from biograde.autograder.intake.model import Expected, HandIn, Ignored, Work
 from biograde.autograder.intake.unpack import TOO_MUCH
 from biograde.autograder.intake.work import choose_work
 from biograde.autograder.lms.directory import Directory
@@ -33,7 +33,7 @@ MAX_PATH_LENGTH = 1_000
 
 def collect(
     path: Path, expected: Expected, assigned: Mapping[str, str] = {}
-) -> Iterator[Attempt | Ignored]:
+) -> Iterator[HandIn | Ignored]:
     """Account for every entry, reading one attempt at a time.
 
     `assigned` maps an attempt's `source` to the student whom staff chose. Of one student's
@@ -54,7 +54,7 @@ def collect(
         for match in matcher.match_all(bundles):
             bundle = match.bundle
             files, work = _read(bundle, expected)
-            yield Attempt(
+            yield HandIn(
                 bundle.source,
                 files,
                 work,

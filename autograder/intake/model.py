@@ -1,15 +1,55 @@
 """What intake is told about an assignment, and what it finds."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
-from typing import Literal
+from typing import Literal, Protocol
 
 from biograde.autograder.student import Student
 
-VARIANT_CODE = re.compile(r"\bv-[0-9a-f]{12}\b")
-"""A handout holds its code in `metadata["variant"]` and in the text of its first cells."""
+
+@dataclass(frozen=True)
+class Cell:
+    kind: Literal["code", "text"]
+    source: str
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A notebook or a script, as cells."""
+
+    cells: Sequence[Cell]
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """The entries of its metadata that a `Recogniser` asked for."""
+    damaged: bool = False
+    script: bool = False
+
+    def length(self) -> int:
+        return sum(len(cell.source) for cell in self.cells)
+
+
+@dataclass(frozen=True)
+class Recognition:
+    belongs: bool
+    """Whether the document is work on this assignment."""
+    assignment: str | None
+    """The assignment that the document itself names."""
+    variant: str | None
+    answered: int
+    """How many questions it gives something other than the placeholder."""
+
+
+class Recogniser(Protocol):
+    """What intake asks about a handout, whose format it does not know."""
+
+    @property
+    def labels(self) -> Sequence[str]:
+        """The entries of a notebook's metadata that it reads."""
+
+    def recognise(self, document: Document) -> Recognition: ...
+
+    def variant_in(self, texts: Iterable[str]) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -24,13 +64,7 @@ class Expected:
     """Variant code to student id. No two students share a code."""
     zone: tzinfo
     """For times that an LMS writes without a zone."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    kind: Literal["code", "text"]
-    source: str
-    id: str = ""
+    handout: Recogniser
 
 
 @dataclass(frozen=True)
@@ -55,7 +89,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class HandIn:
     """All that one person handed in at one time."""
 
     source: str

@@ -3,13 +3,12 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 
 from biograde.autograder.disk import MB
-from biograde.autograder.intake.model import Cell
+from biograde.autograder.intake.model import Cell, Document
 
 MAX_CELLS = 5_000
 MAX_SOURCE = 5 * MB
@@ -21,20 +20,8 @@ _CELL_START = re.compile(r'\{\s*"(?:cell_type|attachments)"')
 _BETWEEN_CELLS = re.compile(r"[\s,]*")
 
 
-class Unreadable(Exception):
+class UnreadableFile(Exception):
     """Why a file cannot be graded. The message follows the file's name."""
-
-
-@dataclass(frozen=True)
-class Document:
-    cells: Sequence[Cell]
-    variant: str | None = None
-    assignment: str | None = None
-    damaged: bool = False
-    script: bool = False
-
-    def length(self) -> int:
-        return sum(len(cell.source) for cell in self.cells)
 
 
 class _CellMetadata(msgspec.Struct, frozen=True):
@@ -48,21 +35,16 @@ class _Cell(msgspec.Struct):
     metadata: _CellMetadata = _CellMetadata()
 
 
-class _Metadata(msgspec.Struct):
-    variant: str | None = None
-    assignment: str | None = None
-
-
-class _Notebook(msgspec.Struct):
+class _NotebookJson(msgspec.Struct):
     cells: list[_Cell]
-    metadata: _Metadata = msgspec.field(default_factory=_Metadata)
+    metadata: dict[str, msgspec.Raw] = {}
 
 
-_DECODER = msgspec.json.Decoder(_Notebook)
+_DECODER = msgspec.json.Decoder(_NotebookJson)
 _SOURCE = msgspec.json.Decoder(str | list[str])
 
 
-def read_notebook(data: bytes) -> Document:
+def read_notebook(data: bytes, labels: Sequence[str] = ()) -> Document:
     try:
         notebook = _DECODER.decode(data)
         check_size(len(notebook.cells), sum(len(cell.source) for cell in notebook.cells))
@@ -70,22 +52,26 @@ def read_notebook(data: bytes) -> Document:
             _cell(cell.cell_type, _SOURCE.decode(cell.source), cell.id or cell.metadata.id)
             for cell in notebook.cells
         ]
+        given = notebook.metadata.keys() & labels
+        found = {key: msgspec.json.decode(notebook.metadata[key], type=str) for key in given}
     except (msgspec.DecodeError, ValueError, RecursionError):
-        return _salvage(data)
-    return Document(cells, notebook.metadata.variant, notebook.metadata.assignment)
+        return _salvage(data, labels)
+    return Document(cells, found)
 
 
 def check_size(cells: int, source: int = 0) -> None:
     if cells > MAX_CELLS or source > MAX_SOURCE:
-        raise Unreadable(
+        raise UnreadableFile(
             f"has more than {MAX_CELLS:,} cells, or more than {MAX_SOURCE // MB} MB in its cells."
         )
 
 
-def _salvage(data: bytes) -> Document:
+def _salvage(data: bytes, labels: Sequence[str]) -> Document:
     """Read cell by cell. This also serves formats 2 and 3, which have a list a worksheet."""
     if len(data) > MAX_SALVAGED_BYTES:
-        raise Unreadable("is damaged and too large to repair. Clear its outputs and save it again.")
+        raise UnreadableFile(
+            "is damaged and too large to repair. Clear its outputs and save it again."
+        )
     text = data.decode(json.detect_encoding(data), errors="replace")
     decoder = json.JSONDecoder(strict=False)
     cells: list[Cell] = []
@@ -107,13 +93,14 @@ def _salvage(data: bytes) -> Document:
             at = found.start() if found else None
         check_size(len(cells))
     if not cells:
-        raise Unreadable("is cut off or damaged: no cell of a notebook can be read from it.")
-    variant, assignment = (
-        found[1] if (found := re.search(rf'"{key}"\s*:\s*"([\w.-]{{1,100}})"', text)) else None
-        for key in ("variant", "assignment")
-    )
+        raise UnreadableFile("is cut off or damaged: no cell of a notebook can be read from it.")
+    values = {
+        key: found[1]
+        for key in labels
+        if (found := re.search(rf'"{key}"\s*:\s*"([\w.-]{{1,100}})"', text))
+    }
     check_size(len(cells), sum(len(cell.source) for cell in cells))
-    return Document(cells, variant, assignment, damaged=gaps > 0)
+    return Document(cells, values, damaged=gaps > 0)
 
 
 def _loose_cell(value: Any) -> Cell:

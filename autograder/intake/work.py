@@ -1,17 +1,16 @@
 """Choosing, by content, which of an attempt's files is to be graded."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from biograde.autograder.disk import MB
-from biograde.autograder.intake.code import bindings, script_cells
-from biograde.autograder.intake.model import VARIANT_CODE, Expected, Work
+from biograde.autograder.intake.code import script_cells
+from biograde.autograder.intake.model import Document, Expected, Work
 from biograde.autograder.intake.notebooks import (
     MAX_SOURCE,
-    Document,
-    Unreadable,
+    UnreadableFile,
     check_size,
     read_notebook,
 )
@@ -57,7 +56,7 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
             if document := _document(file, expected):
                 room -= document.length()
                 candidates.append(_candidate(file, document, expected))
-        except Unreadable as reason:
+        except UnreadableFile as reason:
             refused.append((file, f"{file.path} {reason}"))
     if not candidates:
         return _nothing_to_grade(unpacked, refused, problems, expected)
@@ -87,59 +86,43 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
 
 def _candidate(file: File, document: Document, expected: Expected) -> _Candidate:
     check_size(len(document.cells))
-    texts = (cell.source for cell in document.cells)
-    variant = _variant([document.variant or ""], expected) or _variant(texts, expected)
-    defined, answered = bindings(document.cells, frozenset(expected.parts))
-    if not _is_this_assignment(document, variant, defined, expected):
+    found = expected.handout.recognise(document)
+    if not found.belongs:
         if document.script and not file.path.lower().endswith(".py"):
-            raise Unreadable(f"is text that defines none of the answers. {_HAND_IN}")
-        if document.assignment not in (None, expected.assignment):
-            raise Unreadable(
-                f"is the wrong assignment: it is {document.assignment!s:.50}, "
+            raise UnreadableFile(f"is text that defines none of the answers. {_HAND_IN}")
+        if found.assignment not in (None, expected.assignment):
+            raise UnreadableFile(
+                f"is the wrong assignment: it is {found.assignment!s:.50}, "
                 f"not {expected.assignment}."
             )
         cause = "is cut off or damaged" if document.damaged else "seems to be the wrong assignment"
-        raise Unreadable(f"{cause}: it defines none of the answers of {expected.assignment}.")
+        raise UnreadableFile(f"{cause}: it defines none of the answers of {expected.assignment}.")
     stamp = OTTER_STAMP.search("/".join(file.archives))
-    return _Candidate(file, document, variant, len(answered), stamp[0] if stamp else "")
+    return _Candidate(file, document, found.variant, found.answered, stamp[0] if stamp else "")
 
 
 def _document(file: File, expected: Expected) -> Document | None:
     """None for a file that is no attempt at a notebook or script, such as data."""
     data, name = file.data, PurePosixPath(file.path.lower())
     if _JSON_OBJECT.match(data) and (".ipynb" in name.name or b'"cell_type"' in data):
-        return read_notebook(data)
+        return read_notebook(data, expected.handout.labels)
     for start, what in _OTHER_FORMATS.items():
         if re.match(start, data):
-            raise Unreadable(f"is {what}, which cannot be graded. {_HAND_IN}")
+            raise UnreadableFile(f"is {what}, which cannot be graded. {_HAND_IN}")
     if name.suffix not in (".py", ".ipynb", ".txt", ""):
         return None
     if not data.strip():
-        raise Unreadable("is empty.")
+        raise UnreadableFile("is empty.")
     if len(data) > MAX_SCRIPT_BYTES:
         if name.suffix == ".py":
-            raise Unreadable(f"is larger than {MAX_SCRIPT_BYTES // MB} MB, the limit for a script.")
+            raise UnreadableFile(
+                f"is larger than {MAX_SCRIPT_BYTES // MB} MB, the limit for a script."
+            )
         return None
     text = decode(data).text
     if "\0" in text or (name.suffix != ".py" and not any(part in text for part in expected.parts)):
         return None
     return Document(script_cells(text), script=True)
-
-
-def _is_this_assignment(
-    document: Document, variant: str | None, defined: set[str], expected: Expected
-) -> bool:
-    if variant in expected.variants or document.assignment == expected.assignment:
-        return bool(defined) or not document.damaged
-    if document.assignment:  # two assignments may share a few names
-        return 2 * len(defined) > len(expected.parts)
-    ids = {cell.id for cell in document.cells}
-    return bool(defined) or any(f"{part}-answer" in ids for part in expected.parts)
-
-
-def _variant(texts: Iterable[str], expected: Expected) -> str | None:
-    codes = [code for text in texts if "v-" in text for code in VARIANT_CODE.findall(text)]
-    return max(codes, key=lambda code: code in expected.variants, default=None)
 
 
 def _without_modules(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -187,7 +170,7 @@ def _nothing_to_grade(
         names = ", ".join(file.path for file in files[:5]) or "nothing"
         reasons = [f"No notebook or Python script was found; there is {names}. {_HAND_IN}"]
     named = [file for file, _ in ranked] or files
-    variant = _variant((file.data[: 2 * MB].decode("latin-1") for file in named), expected)
+    variant = expected.handout.variant_in(file.data[: 2 * MB].decode("latin-1") for file in named)
     return Work(named[0].path if named else "", variant=variant, unreadable=" ".join(reasons))
 
 

@@ -2,22 +2,23 @@
 
 from msgspec import Struct
 
+from biograde.autograder.fingerprint import fingerprint
+from biograde.autograder.notebook.finding import Written
 from biograde.autograder.sandbox.protocol import Outcome
-
-
-class Written(Struct, frozen=True):
-    text: str
-    in_place: bool = True
-    """False if nothing stood under the question: the text is then all else that they wrote."""
 
 
 class Answers(Struct, frozen=True):
     outcome: Outcome
-    written: dict[str, Written]
-    cells: dict[str, list[int]]
+    written: dict[str, Written] = {}
+    cells: dict[str, list[int]] = {}
     """For each part, the cells whose failure would explain a missing answer."""
-    sources: dict[str, int]
+    sources: dict[str, int] = {}
     """For each part, a checksum of those cells."""
-    lines: dict[str, str]
+    lines: dict[str, str] = {}
     """The text of each line that failed, by `cell:line`."""
     note: str = ""
+
+    def code_digest(self, part: str) -> str:
+        """It changes with a part's code, and with what that code gave."""
+        results = [[r.value for r in trial.hidden] for trial in self.outcome.trials.get(part, ())]
+        return fingerprint(self.sources.get(part), self.outcome.values.get(part), results)

@@ -1,5 +1,6 @@
 """Verdicts and marks, as the gradebook stores them."""
 
+import re
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import Any
@@ -8,6 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from biograde.autograder.sandbox.protocol import Failure
+
+MAX_SHOWN = 2000
+"""Characters of an answer that feedback repeats."""
+_NUMBER = re.compile(r"(?<![\w.-])-?\d+\.?\d*")
 
 
 class Verdict(StrEnum):
@@ -25,7 +30,7 @@ class Verdict(StrEnum):
     FAULT = "grader fault"
 
 
-class Slip(Struct, frozen=True):
+class CodeError(Struct, frozen=True):
     """A failure, with the line of the student's code where it happened."""
 
     failure: Failure
@@ -51,7 +56,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     detail: str = ""
     """More on the verdict, such as how many hidden inputs passed."""
     misconceptions: tuple[str, ...] = ()
-    slip: Slip | None = None
+    error: CodeError | None = None
     rounded: str = ""
     """A wrong value as the prompt asks for it, to compare with others' answers and keys."""
     check: str = ""
@@ -83,16 +88,19 @@ def failed(failure: Failure) -> Verdict:
     return Verdict.TIMEOUT if failure.cause == "timeout" else Verdict.ERROR
 
 
-class Grade(Struct, frozen=True):
+class MarkedWork(Struct, frozen=True):
+    """The automatic marks of one submission."""
+
     marks: dict[str, Mark]
-    points: dict[str, float]
-    """What each part was worth when it was marked."""
-    slips: list[Slip] = []
+    errors: list[CodeError] = []
     """Every cell that failed."""
     note: str = ""
-    bases: dict[str, str] = {}
-    """For each problem, a digest of what it was marked against."""
 
     @property
     def faulty(self) -> bool:
         return any(mark.verdict is Verdict.FAULT for mark in self.marks.values())
+
+
+def numbers_in(answer: str) -> str:
+    """A printed answer without its labels or order: what is left of it once it is copied."""
+    return " ".join(sorted(_NUMBER.findall(answer)))

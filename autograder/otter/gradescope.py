@@ -6,13 +6,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import otter  # noqa: F401 - first, so that results.pkl holds the classes under their own names
-
-from biograde.autograder.course.standings import Status
+from biograde.autograder.course.bundle import unpacked
+from biograde.autograder.course.single import grade_one
 from biograde.autograder.errors import InputError
-from biograde.autograder.otter.bundle import unpacked
-from biograde.autograder.otter.results import grading_results, results_json
-from biograde.autograder.otter.single import grade_one
+from biograde.autograder.otter.results import grading_results
+from biograde.autograder.reports.results_json import results_json
+from biograde.autograder.scoring.scores import Status
 
 
 def main(root: Path) -> None:
@@ -22,16 +21,16 @@ def main(root: Path) -> None:
     metadata = json.loads(file.read_bytes().strip() or "{}") if file.exists() else {}
     output: dict[str, Any]
     try:
-        with unpacked(root / "source") as released:
-            standing = grade_one(released, root / "submission", metadata, root)
-        if standing.status is Status.FAULT:
-            print(*{score.mark.fault for score in standing.parts.values()})
+        with unpacked(root / "source") as assignment:
+            score = grade_one(assignment, root / "submission", metadata, root)
+        if score.status is Status.FAULT:
+            print(*{each.mark.fault for each in score.questions.values()})
             raise InputError(
                 "The grader failed, through no fault of yours. Please tell the course staff."
             )
-        opened = released.settings.feedback == "full"
-        output = results_json(standing, "visible" if opened else "after_due_date")
-        (root / "results" / "results.pkl").write_bytes(pickle.dumps(grading_results(standing)))
+        opened = assignment.settings.feedback == "full"
+        output = results_json(score, "visible" if opened else "after_due_date")
+        (root / "results" / "results.pkl").write_bytes(pickle.dumps(grading_results(score)))
     except InputError as error:
         # With no score, Gradescope shows a failed run, and not a zero.
         output = {"output": str(error), "output_format": "text"}

@@ -2,12 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from biograde.autograder.answers.kind import Kind
+from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.figures.figure import Figure
 from biograde.autograder.problems.exposition import Step
 from biograde.autograder.problems.misconceptions import Misconception, WrongSolution, rules_of
@@ -35,9 +36,19 @@ class Part:
     prompt: str
     """Markdown with $mathematics$; a jinja template over the data's fields and `data` itself."""
     points: float
+    follows: tuple[str, ...] = field(default=(), kw_only=True)
+    """The parts whose answers it builds on."""
 
     def __post_init__(self) -> None:
         self.points = float(self.points)
+
+    @cached_property
+    def wrong_solutions(self) -> list[WrongSolution]:
+        return []
+
+    def with_precision(self, **precision: float) -> Self:
+        """Raise TypeError if the answer has no digits to count."""
+        raise TypeError("staff mark it")
 
 
 @dataclass
@@ -51,6 +62,9 @@ class AutomaticPart(Part):
     def wrong_solutions(self) -> list[WrongSolution]:
         """How each misconception that shows in this part solves it."""
         return [wrong for each in self.known if (wrong := each.solution_of(self))]
+
+    def with_precision(self, **precision: float) -> Self:
+        return replace(self, kind=self.kind.with_precision(**precision))
 
     def misconception(
         self, hint: str, *, name: str = "", always: bool = True, kind: Kind | None = None
@@ -68,7 +82,6 @@ class AutomaticPart(Part):
 class ValuePart(AutomaticPart):
     """The student assigns a variable. Each hook takes the data first."""
 
-    follows: tuple[str, ...] = ()
     alternatives: Solver | None = None
     checker: Solver | None = None
     qualifier: Solver | None = None
@@ -166,12 +179,12 @@ class Problem:
 
         It takes the data, then the answers to the parts that it `follows`, in their order.
         """
-        earlier = (follows,) if isinstance(follows, ValuePart) else follows
+        earlier = follows if isinstance(follows, Iterable) else (follows,)
 
         def register(solve: Solver) -> ValuePart:
             heading = _heading(solve, title)
             return self._add_automatic(
-                ValuePart(*heading, points, kind, solve, tuple(p.id for p in earlier))
+                ValuePart(*heading, points, kind, solve, follows=tuple(p.id for p in earlier))
             )
 
         return register
@@ -242,6 +255,8 @@ class Problem:
 
     def check_misconceptions(self) -> None:
         """Raise ValueError for one that could never be named, as after a misspelt rule."""
+        for part in self.automatic:  # A part may have been used before all were declared.
+            vars(part).pop("wrong_solutions", None)
         taken = {rule for part in self.automatic for rule in rules_of(part.solve)}
         for each in self.misconceptions:
             if unused := sorted(each.rules.keys() - taken):
@@ -271,6 +286,19 @@ class Problem:
         """The sizes that an assignment can set, with their defaults."""
         functions = (f for f in (self.sample, self.read, self.draw) if f is not None)
         return {name: value for f in functions for name, value in sizes_of(f).items()}
+
+    def check_sizes(self, sizes: Mapping[str, Any], *, has_file: bool) -> None:
+        defaults = self.sizes if sizes else {}
+        for name, value in sizes.items():
+            if name not in defaults:
+                raise InputError(f"in {self.name}: {unknown('size', name, defaults)}")
+            if not has_file and name not in sizes_of(self.draw):
+                raise InputError(f"in {self.name}: {name} applies only to a data file of your own.")
+            wanted = type(defaults[name])
+            if wanted in (int, bool, str) and type(value) is not wanted:
+                raise InputError(f"in {self.name}: {name} must be a value like {defaults[name]!r}.")
+            if wanted is int and value < 1:
+                raise InputError(f"in {self.name}: {name} must be at least 1.")
 
 
 P = TypeVar("P", bound=Part)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,7 +22,7 @@ Earlier = Sequence[Any]
 class Key:
     def __init__(self, section: Section, packed: records.Fields) -> None:
         self.section, self.packed = section, packed
-        self._questions: dict[str, Question] = {}
+        self._parts: dict[str, PartKey] = {}
         self._kinds: dict[str, Kind] = {}
 
     @cached_property
@@ -34,25 +34,24 @@ class Key:
         """The data as a notebook holds it."""
         return records.source(self.packed)
 
-    def __getitem__(self, part_id: str) -> "Question":
-        if part_id not in self._questions:
-            part = self.section.parts[part_id]
-            assert isinstance(part, ValuePart)
+    def __getitem__(self, part_id: str) -> "PartKey":
+        if part_id not in self._parts:
+            part = cast(ValuePart, self.section.parts[part_id])
             earlier = [self[name].answer for name in part.follows]
-            self._questions[part_id] = Question(part, self.kind(part), self.data, earlier)
-        return self._questions[part_id]
+            self._parts[part_id] = PartKey(part, self.kind(part), self.data, earlier)
+        return self._parts[part_id]
 
     def kind(self, part: ValuePart) -> Kind:
         if part.id not in self._kinds:
             self._kinds[part.id] = part.kind.for_data(self.data)
         return self._kinds[part.id]
 
-    def questions(self) -> Iterator["Question"]:
-        return (self[part.id] for part in self.section.asked if isinstance(part, ValuePart))
+    def part_keys(self) -> Iterator["PartKey"]:
+        return (self[part.id] for part in self.section.asked_of(ValuePart))
 
 
 @dataclass(frozen=True)
-class Question:
+class PartKey:
     """One part on one set of data, given the earlier answers: the key's, or a student's."""
 
     part: ValuePart
@@ -60,8 +59,8 @@ class Question:
     data: Any
     earlier: Earlier
 
-    def given(self, earlier: Earlier) -> "Question":
-        return Question(self.part, self.kind, self.data, earlier)
+    def given(self, earlier: Earlier) -> "PartKey":
+        return PartKey(self.part, self.kind, self.data, earlier)
 
     def call(self, hook: Solver) -> Any:
         """A hook may leave out the earlier answers that it does not need."""

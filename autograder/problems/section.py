@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from biograde.autograder.errors import InputError
-from biograde.autograder.problems.authoring import Part, Problem, Rejected, Solver, sizes_of
+from biograde.autograder.problems.authoring import P, Part, Problem, Rejected, Solver, sizes_of
 from biograde.autograder.problems.records import Fields, unpack
 
 
@@ -31,13 +31,17 @@ class Section:
     def name(self) -> str:
         return self.problem.name
 
+    def asked_of(self, kind: type[P]) -> list[P]:
+        """For the code of one kind of part, which works on its own parts alone."""
+        return [part for part in self.asked if isinstance(part, kind)]
+
     @cached_property
     def unasked_steps(self) -> dict[str, list[str]]:
         """The parts that are left out, by the first asked part that cannot do without them."""
         told = {part.id for part in self.asked}
 
         def untold(id: str) -> Iterator[str]:
-            for earlier in getattr(self.parts[id], "follows", ()):
+            for earlier in self.parts[id].follows:
                 if earlier not in told:
                     told.add(earlier)
                     yield from (*untold(earlier), earlier)

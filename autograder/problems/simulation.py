@@ -12,8 +12,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from biograde.autograder.problems.authoring import Problem
 
 _CELL = re.compile(r"^# %% (\w+)$", re.MULTILINE)
@@ -43,21 +41,7 @@ class Script:
         }
 
 
-class OldScript(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    cells: dict[str, str]
-    mistakes: dict[str, dict[str, tuple[str, str]]] = {}
-
-    def answers(self, mistakes: Iterable[str] = ()) -> dict[str, str]:
-        cells = dict(self.cells)
-        for name in mistakes:
-            for part, (old, new) in self.mistakes[name].items():
-                cells[part] = cells[part].replace(old, new)
-        return cells
-
-
-def script_for(problem: Problem) -> Any:
-    if (old := problem.source.parent / "simulated" / f"{problem.name}.toml").exists():
-        return msgspec.toml.decode(old.read_bytes(), type=OldScript)
+def script_for(problem: Problem) -> Script:
     return Script(problem.source.with_name("student.py"))
 
 
@@ -73,7 +57,7 @@ def _as_written(code: str, mistakes: frozenset[str]) -> str:
     cell = ast.parse(code)
     if len(cell.body) == 1 and (text := ast.get_docstring(cell)):
         return text
-    return ast.unparse(ast.fix_missing_locations(_Student(mistakes).visit(cell)))
+    return ast.unparse(ast.fix_missing_locations(_Student(mistakes).visit(cell))) + "\n"
 
 
 class _Student(ast.NodeTransformer):

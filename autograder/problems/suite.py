@@ -1,7 +1,6 @@
 """The inputs on which a student's function is called. The whole class shares them."""
 
 import copy
-import pickle
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
@@ -15,7 +14,6 @@ from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, Solver
 from biograde.autograder.problems.misconceptions import WrongSolution
-from biograde.autograder.sandbox.protocol import Calls
 
 
 class Inputs(Struct, frozen=True):
@@ -70,11 +68,6 @@ class Suite:
     def mistakes(self) -> dict[WrongSolution, list[Any]]:
         """Each misconception's results; None on a case where it breaks down."""
         return {m: [_try(case, m) for case in self.hidden] for m in self.part.wrong_solutions}
-
-    @cached_property
-    def calls(self) -> Calls:
-        hidden = [pickle.dumps(case.arguments) for case in self.hidden]
-        return Calls([pickle.dumps(self.example.arguments)], hidden)
 
     def agreement(self, given: list[Any], wanted: list[Any]) -> list[bool]:
         return [

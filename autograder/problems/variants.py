@@ -1,7 +1,5 @@
 """Draw data until it makes a fair question."""
 
-import hashlib
-import hmac
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from biograde.autograder.errors import InputError
+from biograde.autograder.fingerprint import digest
 from biograde.autograder.problems.authoring import FunctionPart, Rejected, require
-from biograde.autograder.problems.key import Key, Question
+from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.records import Fields, fields_of, pack
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs, Suite
@@ -19,10 +18,6 @@ from biograde.autograder.problems.suite import Inputs, Suite
 MAX_DRAWS = 2000
 SAMPLE_DRAWS = 40
 T = TypeVar("T")
-
-
-def digest(secret: bytes, *purpose: object) -> bytes:
-    return hmac.digest(secret, repr(purpose).encode(), hashlib.sha256)
 
 
 def seeded(secret: bytes, *purpose: object) -> np.random.Generator:
@@ -52,8 +47,8 @@ def draw(section: Section, rng: np.random.Generator, *, original: bool = False) 
             drawn = stored(section.call(problem.draw, rng))
         # Real data may not tell the misconceptions apart in any sample of it.
         if not section.file or rejections.total() < SAMPLE_DRAWS:
-            for question in drawn.key.questions():
-                _require_fair(question, drawn.key)
+            for part_key in drawn.key.part_keys():
+                _require_fair(part_key, drawn.key)
         return drawn
 
     if not is_fixed(section, original=original):
@@ -68,15 +63,15 @@ def is_fixed(section: Section, *, original: bool = False) -> bool:
     return not section.sampled if section.file else original
 
 
-def _require_fair(question: Question, key: Key) -> None:
-    part, kind = question.part, question.kind
-    require(not kind.flaw(question.answer), f"a whole answer to {part.id}")
-    readings = [question]
-    if part.follows and question.mistakes:
+def _require_fair(part_key: PartKey, key: Key) -> None:
+    part, kind = part_key.part, part_key.kind
+    require(not kind.flaw(part_key.answer), f"a whole answer to {part.id}")
+    readings = [part_key]
+    if part.follows and part_key.mistakes:
         rounded = [key[name].kind.rounded(key[name].answer) for name in part.follows]
-        if rounded != question.earlier:
-            readings.append(question.given(rounded))
-    for mistake, wrong in question.mistakes.items():
+        if rounded != part_key.earlier:
+            readings.append(part_key.given(rounded))
+    for mistake, wrong in part_key.mistakes.items():
         if mistake.always:
             written = kind.rounded(wrong)
             spellings = [wrong] if written == wrong else [wrong, written]

@@ -71,7 +71,7 @@ class Ledger:
         self.phase = 0
         """0 for the visible tasks, 1 for the hidden ones, 2 when all are done."""
         self.paused = False
-        self.spoilt = False
+        self.contaminated = False
         self._partial = bytearray()
         self._bytes_left = VALUE_BYTES + MB + 4096 * len(self.tasks)
         self._reports_left = 3 * len(self.tasks) + 2
@@ -104,7 +104,7 @@ class Ledger:
         elif isinstance(report, Finished):
             if self.current < start:
                 raise Garbled
-            self.spoilt = report.spoilt
+            self.contaminated = report.contaminated
             if self.current >= self.settled and self.current not in self.results:
                 failure = report.failure and self._checked(report.failure)
                 value = None if failure else self._value(report.value)

@@ -82,7 +82,7 @@ class Finished(Struct, tag="f", array_like=True):
 
     value: Raw = NOTHING
     failure: Failure | None = None
-    spoilt: bool = False
+    contaminated: bool = False
     """The task has used up something that later tasks need, so they must start afresh."""
 
 

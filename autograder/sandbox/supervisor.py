@@ -113,7 +113,7 @@ class _Supervisor:
                 return ledger.current, "crash"
             if ledger.phase == 2:
                 return None
-            if ledger.spoilt:
+            if ledger.contaminated:
                 result = ledger.results.get(ledger.current)
                 cause = result.failure.cause if result and result.failure else "memory"
                 return ledger.current, self.stopped.get(ledger.current, cause)

@@ -7,9 +7,9 @@ from flask import Blueprint, abort, current_app, g, request, session
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from biograde.autograder.course.window import window_of
-from biograde.autograder.gradebook import issued, links
-from biograde.autograder.gradebook.links import Role
+from biograde.autograder.course import links
+from biograde.autograder.course.scores import Scores
+from biograde.autograder.student import Role
 from biograde.autograder.web.site import MAX_STAFF_UPLOAD, MAX_UPLOAD, go, page, site
 
 pages = Blueprint("access", __name__)
@@ -40,20 +40,20 @@ def gate() -> ResponseReturnValue | None:
         return page("sign_in.html"), 403
     g.role, g.person, g.name = role, person, person
     if role is Role.STUDENT:
-        g.name = issued.students(site().course.book, only=person)[0].name
+        g.name = links.enrolled(site().course, person)[person].name
         _count(REQUESTS, person)
         if request.endpoint in COSTLY:
             _count(COSTLY[request.endpoint], person)
     if request.endpoint in BODY_LIMITS:
         request.max_content_length = BODY_LIMITS[request.endpoint]
-    if "assignment" in g:
+    if "assignment_name" in g:
         _open_assignment(role, person)
     return None
 
 
 def _signed_in(role: Role) -> str | None:
     """The link is looked up each time, so revoking it ends the sessions that it began."""
-    found = links.holder(site().course.book, session[role]) if role in session else None
+    found = links.holder_of(site().course, session[role]) if role in session else None
     return found[1] if found and found[0] is role else None
 
 
@@ -63,12 +63,15 @@ def _count(limit: limits.RateLimitItem, key: str) -> None:
 
 
 def _open_assignment(role: Role, person: str) -> None:
-    released = site().catalogue(g.assignment) or abort(404)
+    opened = site().catalogue(g.assignment_name) or abort(404)
     if role is Role.STUDENT:
-        g.window = window_of(released, person, g.now)
-        if not g.window.started or not issued.students(released.book, released.name, person):
+        if person not in opened.students:
             abort(404)
-    g.released = released
+        g.scores = Scores(opened, person)
+        g.access = g.scores.access(person, g.now)
+        if not g.access.started:
+            abort(404)
+    g.assignment = opened
 
 
 @pages.get("/in")
@@ -80,7 +83,7 @@ def sign_in_page() -> str:
 def sign_in() -> ResponseReturnValue:
     """A link is not used up, as a mail scanner may open it first."""
     token = request.form.get("link", "").strip().rpartition("#")[2]
-    if (found := links.holder(site().course.book, token)) is None:
+    if (found := links.holder_of(site().course, token)) is None:
         # Only failures count, so nobody can lock out the classmates at their address.
         _count(BAD_LINKS, request.remote_addr or "")
         return page("sign_in.html", failed=True), 403

@@ -12,12 +12,11 @@ from limits.strategies import FixedWindowRateLimiter
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
+from biograde.autograder.course.catalogue import Catalogue
 from biograde.autograder.course.folder import Course
 from biograde.autograder.disk import MB, PACKAGE
 from biograde.autograder.errors import InputError
-from biograde.autograder.problems.variants import digest
 from biograde.autograder.web import access, flags, marking, practice, staff, student, transfers
-from biograde.autograder.web.catalogue import Catalogue
 from biograde.autograder.web.site import MAX_FORM, Site, page
 
 TEMPLATES = PACKAGE / "templates"
@@ -44,12 +43,11 @@ class _Sessions(SecureCookieSessionInterface):
 
 def create_app(course: Course) -> Flask:
     app = Flask(__name__, static_folder=TEMPLATES / "web" / "static")
-    secret = course.book.secret
     app.session_interface = _Sessions()
     app.config.update(
-        SECRET_KEY=digest(secret, "sessions"),
+        SECRET_KEY=course.secret_for("sessions"),
         # Cookies ignore the port, and one machine may serve two courses.
-        SESSION_COOKIE_NAME=f"biograde-{digest(secret, 'cookie').hex()[:8]}",
+        SESSION_COOKIE_NAME=f"biograde-{course.secret_for('cookie').hex()[:8]}",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_FORM,
         WTF_CSRF_TIME_LIMIT=None,  # a page may stand open all night before a deadline
@@ -69,12 +67,12 @@ def create_app(course: Course) -> Flask:
     @app.url_value_preprocessor
     def take_assignment(endpoint: str | None, values: dict[str, Any] | None) -> None:
         if values and "assignment" in values:
-            g.assignment = values.pop("assignment")
+            g.assignment_name = values.pop("assignment")
 
     @app.url_defaults
     def keep_assignment(endpoint: str, values: dict[str, Any]) -> None:
-        if "assignment" in g and app.url_map.is_endpoint_expecting(endpoint, "assignment"):
-            values.setdefault("assignment", g.assignment)
+        if "assignment_name" in g and app.url_map.is_endpoint_expecting(endpoint, "assignment"):
+            values.setdefault("assignment", g.assignment_name)
 
     app.after_request(_protect)
     app.register_error_handler(HTTPException, _explain)

@@ -5,10 +5,12 @@ import logging
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import waitress.server
 
+from biograde.autograder.course import background, locks
 from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError
 from biograde.autograder.web import graders
@@ -48,15 +50,23 @@ def serve(
         ) from None
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with graders.running(course, jobs, trusted):
+    with locks.serving(course.root), _grading(site, jobs, trusted):
         threading.Thread(target=_warm_up, args=[site], daemon=True).start()
         shown = f"[{host}]" if ":" in host else host
         say(f"Serving at http://{shown}:{getattr(server, 'effective_port', port)}")
         server.run()
 
 
+@contextmanager
+def _grading(site: Site, jobs: int, trusted: bool) -> Iterator[None]:
+    try:
+        with graders.running(site.course, jobs, trusted):
+            yield
+    finally:
+        background.finish(site.catalogue)
+
+
 def _warm_up(site: Site) -> None:
-    for released in site.catalogue.all():
-        released.expected()
-        site.rolls(released)
+    for assignment in site.catalogue.all():
+        site.scores(assignment)
     gc.freeze()  # or each full collection would walk the whole class

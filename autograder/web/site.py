@@ -10,13 +10,14 @@ from flask import current_app, g, request
 from flask_wtf.csrf import generate_csrf
 from werkzeug import Response
 
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.catalogue import Catalogue
 from biograde.autograder.course.folder import Course
+from biograde.autograder.course.score_cache import ClassScores, ScoreCache
 from biograde.autograder.disk import MB
 from biograde.autograder.errors import InputError
-from biograde.autograder.pages.rendering import render
+from biograde.autograder.rendering import render
 from biograde.autograder.tables import parse_number
-from biograde.autograder.web.catalogue import Catalogue, Snapshot
-from biograde.autograder.web.roll import Roll, Rolls
 
 MAX_FORM = 1 * MB
 MAX_UPLOAD = 20 * MB
@@ -28,7 +29,7 @@ PAGE = 100
 class Site:
     course: Course
     catalogue: Catalogue
-    rolls: Rolls = field(default_factory=Rolls)
+    scores: ScoreCache = field(default_factory=ScoreCache)
     viewing: dict[tuple[str, str, str], tuple[str, float]] = field(default_factory=dict)
     """For each assignment, part and marker: whose answer they last opened, and when."""
 
@@ -38,13 +39,13 @@ def site() -> Site:
     return found
 
 
-def released() -> Snapshot:
-    found: Snapshot = g.released
+def assignment() -> Assignment:
+    found: Assignment = g.assignment
     return found
 
 
-def roll() -> Roll:
-    return site().rolls(released())
+def class_scores() -> ClassScores:
+    return site().scores(assignment())
 
 
 def who() -> str:
@@ -62,7 +63,7 @@ def page(template: str, /, **context: Any) -> str:
         "g": g,
         "course": course,
         "clock": course.clock,
-        "released": g.get("released"),
+        "assignment": g.get("assignment"),
     }
     return render(f"web/{template}", **frame | context)
 

@@ -11,14 +11,21 @@ import flask
 from flask import Blueprint, g, request
 from werkzeug import Response
 
-from biograde.autograder.course import exporting
-from biograde.autograder.course.collecting import take_in
-from biograde.autograder.course.standings import Status
-from biograde.autograder.course.window import withheld_feedback
+from biograde.autograder.course import export as exporting
+from biograde.autograder.course.collect import collect as take_in
 from biograde.autograder.errors import InputError
 from biograde.autograder.intake.entries import safe_path
 from biograde.autograder.lms.archives import LMS_NAMES
-from biograde.autograder.web.site import MAX_STAFF_UPLOAD, go, page, released, roll, site, who
+from biograde.autograder.scoring.scores import Status
+from biograde.autograder.web.site import (
+    MAX_STAFF_UPLOAD,
+    assignment,
+    class_scores,
+    go,
+    page,
+    site,
+    who,
+)
 
 pages = Blueprint("transfers", __name__, url_prefix="/staff/a/<assignment>")
 MAX_NAME_BYTES = 240
@@ -43,7 +50,7 @@ def _uploaded() -> Iterator[Path]:
 
 @pages.get("/collect")
 def progress() -> str:
-    statuses = Counter(standing.status for standing in roll().standings.values())
+    statuses = Counter(score.status for score in class_scores().by_student.values())
     return page(
         "staff/collect.html",
         handed_in=statuses.total() - statuses[Status.MISSING],
@@ -56,28 +63,33 @@ def progress() -> str:
 @pages.post("/collect")
 def collect() -> Response:
     with _uploaded() as path:
-        found = take_in(released(), path)
+        found = take_in(assignment(), who(), path)
     message = (
         f"Collected {path.name}: {found.new} new, {found.unchanged} unchanged, "
         f"{found.unmatched} unmatched, {found.ignored} ignored."
     )
-    released().book.log(who(), released().name, "", message)
     return go(".progress", message)
 
 
 def _folder() -> Path:
-    return released().folder("staff").resolve() / "exports"
+    return assignment().folder("staff").resolve() / "exports"
 
 
 @pages.get("/export")
 def exports(**result: object) -> str:
-    unsettled = sum(not standing.settled for standing in roll().standings.values())
-    return page("staff/export.html", unsettled=unsettled, systems=LMS_NAMES, **result)
+    unsettled = sum(not score.settled for score in class_scores().by_student.values())
+    return page(
+        "staff/export.html",
+        published=class_scores().scores.history.published,
+        unsettled=unsettled,
+        systems=LMS_NAMES,
+        **result,
+    )
 
 
 @pages.post("/export")
 def export() -> str:
-    current, form = released(), request.form
+    current, form = assignment(), request.form
     partial = "partial" in form
     if form["kind"] == "gradebook":
         with _uploaded() as source:
@@ -87,11 +99,8 @@ def export() -> str:
         return exports(file=out.name, filled=filled)
     if form["kind"] == "feedback":
         out = _folder() / f"{current.name}-feedback.zip"
-        withheld = withheld_feedback(current, g.now)
-        left_out = exporting.export_feedback(
-            current, out, form["lms"], partial=partial, withhold=withheld
-        )
-        return exports(file=out.name, left_out=[s.id for s in left_out], withheld=sorted(withheld))
+        left_out = exporting.export_feedback(current, out, form["lms"], g.now, partial=partial)
+        return exports(file=out.name, left_out=left_out.unplaced, withheld=left_out.withheld)
     out = _folder() / "final_grades.csv"
     exporting.export_otter(current, out, partial=partial)
     return exports(file=out.name)

@@ -8,14 +8,16 @@ import io
 import numpy as np
 
 from biograde.autograder.answers.plain import to_plain
-from biograde.autograder.marking.functions import mark_function
-from biograde.autograder.marking.values import mark_value
 from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, WrittenPart
 from biograde.autograder.problems.bank import find_problem
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw, draw_suite
+from biograde.autograder.reports import solutions
 from biograde.autograder.sandbox.protocol import Failure, Result, Trial
+from biograde.autograder.sources.generated.function_marks import mark_function
+from biograde.autograder.sources.generated.source import GeneratedProblem
+from biograde.autograder.sources.generated.value_marks import mark_value
 
 
 @functools.cache
@@ -77,3 +79,11 @@ def _call(function, case):
         return Result(to_plain(function(*copy.deepcopy(case.arguments))))
     except Exception as error:
         return Result(failure=Failure("error", repr(error)))
+
+
+def solutions_text(key):
+    return solutions.solutions_text(GeneratedProblem(key))
+
+
+def solutions_page(title, keys):
+    return solutions.solutions_page(title, [GeneratedProblem(key) for key in keys])

@@ -1,13 +1,15 @@
 """A course on disk, driven through the installed command."""
 
+import copy
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from biograde.autograder.course import simulated
+from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.bank import find_problem
 from biograde.autograder.problems.simulation import script_for
 from biograde.autograder.tables import write_csv
@@ -69,6 +71,12 @@ class Classroom:
         if self.ids:
             self.release(self.ids, *release)
 
+    def copied_to(self, root):
+        twin = copy.copy(self)
+        twin.root, twin.inbox = shutil.copytree(self.root, root), root / "inbox"
+        twin.toml = root / self.toml.relative_to(self.root)
+        return twin
+
     def run(self, *arguments, **options):
         return biograde(self.root, *arguments, **options)
 
@@ -87,7 +95,7 @@ class Classroom:
         )
 
     def solved(self, id, *mistakes, **cells):
-        return simulated.answered(self.handout(id), right_answers(mistakes=mistakes) | cells)
+        return with_answers(self.handout(id), right_answers(mistakes=mistakes) | cells)
 
     def hand_in(self, id, content, filename="ps3.ipynb"):
         path = self.inbox / id / filename
@@ -113,5 +121,9 @@ class Classroom:
     def verdicts(self, id):
         """Those other than correct, of the parts that are marked automatically or blank."""
         tests = json.loads(self.result(id, "results.json"))["tests"]
-        found = {t["name"]: t["output"].split("\n")[0].rpartition(": ")[2][:-1] for t in tests}
+        found = {test["name"]: test["extra_data"]["verdict"] for test in tests}
         return {part: v for part, v in found.items() if v not in ("correct", "awaits marking")}
+
+    def misconceptions(self, id):
+        tests = json.loads(self.result(id, "results.json"))["tests"]
+        return {name for test in tests for name in test["extra_data"]["misconceptions"]}

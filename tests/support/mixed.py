@@ -1,10 +1,13 @@
 """A class in which every fifth notebook is broken or hostile, and a grader that gets killed."""
 
+import fcntl
 import itertools
-import random
+import os
 import signal
+import sqlite3
 import subprocess
 import time
+from contextlib import closing, contextmanager
 
 import msgspec
 import psutil
@@ -39,23 +42,46 @@ def mixed_class(root, size, canaries, cases=hostile.CASES):
     return room, expected
 
 
-def start_grading(room):
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    return subprocess.Popen([BIN / "biograde", "grade", "ps3", room.inbox], cwd=room.root, **quiet)
+def start_grading(room, stdout=subprocess.DEVNULL):
+    command = [BIN / "biograde", "grade", "ps3", room.inbox]
+    return subprocess.Popen(command, cwd=room.root, stdout=stdout, stderr=subprocess.DEVNULL)
 
 
-def grade_with_kills(room, kills, longest, seed=0):
-    """Interrupt or kill the grader, or kill its sandbox server, at random moments. Return how many
-    of the blows found the command still running."""
-    rng, landed = random.Random(seed), 0
+def grade_with_kills(room, kills):
+    """Kill or interrupt the grader, or first kill its sandbox server, each time it has saved more.
+
+    Its output goes to a full pipe, so it cannot end before the blow, however fast the machine is.
+    """
     for blow in itertools.islice(itertools.cycle(["kill", "server", "interrupt"]), kills):
-        grader = start_grading(room)
-        time.sleep(rng.uniform(0.2, longest))
-        landed += grader.poll() is None
-        if blow == "server" and grader.poll() is None:
-            for server in psutil.Process(grader.pid).children():
-                server.kill()
-            time.sleep(rng.uniform(0.2, longest))
-        grader.send_signal(signal.SIGINT if blow == "interrupt" else signal.SIGKILL)
-        grader.wait(60)
-    return landed
+        with _full_pipe() as pipe:
+            grader = start_grading(room, pipe)
+            _wait_for_more_marks(room, grader)
+            if blow == "server":
+                for server in psutil.Process(grader.pid).children():
+                    server.kill()
+                _wait_for_more_marks(room, grader)
+            grader.send_signal(signal.SIGINT if blow == "interrupt" else signal.SIGKILL)
+        assert grader.wait(60) != 0
+
+
+@contextmanager
+def _full_pipe():
+    read, write = os.pipe()
+    os.write(write, bytes(fcntl.fcntl(write, fcntl.F_GETPIPE_SZ)))
+    try:
+        yield write
+    finally:
+        os.close(read)
+        os.close(write)
+
+
+def _wait_for_more_marks(room, grader):
+    with closing(sqlite3.connect(room.root / "gradebook.sqlite", timeout=60)) as book:
+
+        def marked():
+            return book.execute("SELECT count(*) FROM marks").fetchall()[0][0]
+
+        goal = min(marked() + 1, len(room.ids))
+        while marked() < goal:
+            assert grader.poll() is None
+            time.sleep(0.01)

@@ -11,11 +11,17 @@ from datetime import UTC, datetime, timedelta
 
 from support.classroom import BIN, right_answers
 
-from biograde.autograder.course import grading, handouts, releasing, simulated
-from biograde.autograder.course.folder import init_course
-from biograde.autograder.course.released import Released
-from biograde.autograder.course.standings import standing_of
-from biograde.autograder.gradebook import links, submissions
+from biograde.autograder.course import handouts, links, simulated
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.grading import grade_pending
+from biograde.autograder.course.pending import pending
+from biograde.autograder.course.release import release
+from biograde.autograder.course.scores import Scores, score_of
+from biograde.autograder.course.start import init_course
+from biograde.autograder.gradebook import releases
+from biograde.autograder.notebook.writing import with_answers
+from biograde.autograder.problems.key import Key
+from biograde.autograder.student import Role
 from biograde.autograder.web.app import create_app
 
 WRITTEN = "additivity_argument"
@@ -50,7 +56,7 @@ class Portal:
         self._problems = self.toml.read_text()
         self.set(settings)
         self.roster = roster or simulated.simulated_roster(3)
-        releasing.release(self.course, self.course.assignment("ps3"), self.roster, "test")
+        release(self.course, "ps3", self.roster, "test")
         self.app = create_app(self.course)
         self.app.testing = True
 
@@ -58,13 +64,13 @@ class Portal:
         self.toml.write_text(f"{settings}\n{self._problems}")
 
     @property
-    def released(self):
-        return Released.open(self.course, "ps3")
+    def assignment(self):
+        return Assignment.open(self.course, "ps3")
 
     def link(self, person, site=""):
         student = any(each.id == person for each in self.roster)
-        role = links.Role.STUDENT if student else links.Role.STAFF
-        return links.make(self.book, "test", role, person, site)
+        role = Role.STUDENT if student else Role.STAFF
+        return links.make_link(self.course, "test", role, person, site)
 
     def visitor(self, person=None):
         visitor = Visitor(self.app)
@@ -73,10 +79,9 @@ class Portal:
         return visitor
 
     def notebook(self, student, *mistakes, **cells):
-        released = self.released
-        handout = handouts.handout_for(released, released.paper(student, graded=False))
+        handout = json.loads(handouts.handout_file(self.assignment, student))
         answers = right_answers(mistakes=mistakes) | cells
-        return json.dumps(simulated.answered(handout, answers)).encode()
+        return json.dumps(with_answers(handout, answers)).encode()
 
     def hand_in(self, student, *mistakes, **cells):
         """Upload as the student, grade it, and return the student."""
@@ -86,14 +91,20 @@ class Portal:
         return visitor
 
     def grade(self):
-        released = self.released
-        grading.grade(released, grading.pending(released), self.runner)
+        scores = Scores(self.assignment)
+        grade_pending(scores.assignment, pending(scores), self.runner)
 
-    def standing(self, student):
-        return standing_of(self.released, student)
+    def score(self, student):
+        return score_of(self.assignment, student)
 
     def received(self, student=None):
-        return submissions.received(self.book, "ps3", student)
+        history = Scores(self.assignment).history
+        return history.of(student).attempts if student else list(history.attempts.values())
+
+    def keys(self, student):
+        """To the data that the student was given."""
+        data = releases.variant(self.book, self.assignment.codes[student]).data
+        return [Key(s, json.loads(bytes(data[s.name]))) for s in self.assignment.file.sections]
 
     @contextmanager
     def served(self, *options):

@@ -6,7 +6,7 @@ import warnings
 from importlib import import_module
 
 from biograde.autograder.sandbox.inside import randomness, standins
-from biograde.autograder.sandbox.inside.notebook import Notebook
+from biograde.autograder.sandbox.inside.interpreter import Interpreter
 
 PROCESSORS = 2
 """What `os.cpu_count()` says, so that a default pool fits the caps on any machine."""
@@ -21,7 +21,7 @@ _SCIENCE = _TABLES + " scipy.stats scipy.cluster.hierarchy scipy.spatial.distanc
 _MODULES = {"arrays": _ARRAYS, "shell": _SHELL, "tables": _TABLES, "science": _SCIENCE}
 
 
-def load(wanted: str, notebook: Notebook) -> None:
+def load(wanted: str, interpreter: Interpreter) -> None:
     for name in _MODULES[wanted].split():
         import_module(name)
     os.cpu_count = lambda: PROCESSORS
@@ -29,7 +29,7 @@ def load(wanted: str, notebook: Notebook) -> None:
     with warnings.catch_warnings(action="ignore"):
         _warm_arrays()
         if wanted != "arrays":
-            notebook.shell.transform_cell("%time 1")
+            interpreter.shell.transform_cell("%time 1")
         if wanted in ("tables", "science"):
             _warm_tables()
         if wanted == "science":

@@ -16,8 +16,8 @@ from typing import NoReturn
 from biograde.autograder.sandbox import scratch
 from biograde.autograder.sandbox.inside import libraries, semaphores
 from biograde.autograder.sandbox.inside.confinement import Confinement, adopt_orphans
+from biograde.autograder.sandbox.inside.interpreter import Interpreter
 from biograde.autograder.sandbox.inside.link import Link
-from biograde.autograder.sandbox.inside.notebook import Notebook
 from biograde.autograder.sandbox.inside.worker import Worker, rehearse
 
 _HAS_ENDED = os.WEXITED | os.WNOHANG | os.WNOWAIT
@@ -39,10 +39,10 @@ def serve(wanted: str, hidden: set[Path], landlock: int) -> NoReturn:
     root = Path.cwd()
     gc.disable()
     gc.set_threshold(10_000)
-    notebook = Notebook()
-    libraries.load(wanted, notebook)
+    interpreter = Interpreter()
+    libraries.load(wanted, interpreter)
     semaphores.keep_private()
-    server = _Server(root, Confinement(root, hidden, landlock), notebook)
+    server = _Server(root, Confinement(root, hidden, landlock), interpreter)
     libraries.forget_package()
     rehearse()
     # Filling the heap's gaps packs a worker's new objects into few pages, so fewer are copied.
@@ -54,8 +54,8 @@ def serve(wanted: str, hidden: set[Path], landlock: int) -> NoReturn:
 
 
 class _Server:
-    def __init__(self, root: Path, confinement: Confinement, notebook: Notebook) -> None:
-        self._root, self._confinement, self._notebook = str(root), confinement, notebook
+    def __init__(self, root: Path, confinement: Confinement, interpreter: Interpreter) -> None:
+        self._root, self._confinement, self._interpreter = str(root), confinement, interpreter
         self._control = socket.socket(fileno=os.dup(0))
         os.close(0)
         os.set_inheritable(os.open(os.devnull, os.O_RDONLY), True)  # the new standard input
@@ -133,7 +133,7 @@ class _Server:
             os.close(fd)
         self._confinement.enter(folder)
         link = Link(orders, reports, bell=orders)
-        worker = Worker(link, self._notebook, folder)
+        worker = Worker(link, self._interpreter, folder)
         self._confinement.limit(worker.limits)
         sys.stderr.flush()
         os.dup2(output, 1)

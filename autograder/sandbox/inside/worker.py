@@ -20,8 +20,8 @@ from msgspec import Raw
 from biograde.autograder.answers.plain import OPAQUE, to_plain
 from biograde.autograder.sandbox.inside import libraries, randomness
 from biograde.autograder.sandbox.inside.failures import Interrupted, describe
+from biograde.autograder.sandbox.inside.interpreter import Interpreter
 from biograde.autograder.sandbox.inside.link import Link, encode
-from biograde.autograder.sandbox.inside.notebook import Notebook
 from biograde.autograder.sandbox.inside.snapshots import Snapshot, is_blank
 from biograde.autograder.sandbox.messages import (
     MB,
@@ -44,12 +44,12 @@ _waitid = getattr(os, "waitid", None)
 
 
 class Worker:
-    def __init__(self, link: Link, notebook: Notebook, folder: str) -> None:
+    def __init__(self, link: Link, interpreter: Interpreter, folder: str) -> None:
         """Do all that may fail through no fault of the student's before the first task starts."""
         begin = link.receive()
         assert isinstance(begin, Begin)
         self.limits, self._steps, self._skip = begin.limits, begin.steps, begin.skip
-        self._link, self._notebook, self._folder = link, notebook, folder
+        self._link, self._interpreter, self._folder = link, interpreter, folder
         self._tasks = plan(begin.steps, begin.inputs)
         self._bound = {n: loads(s.values) for n, s in enumerate(begin.steps) if isinstance(s, Bind)}
         self._inputs = begin.examples
@@ -65,7 +65,7 @@ class Worker:
         _unpack(begin.files)
         for name in ("HOME", "TMPDIR", "IPYTHONDIR"):
             os.environ[name] = folder
-        notebook.open([step for step in begin.steps if isinstance(step, Run)], folder)
+        interpreter.open([step for step in begin.steps if isinstance(step, Run)], folder)
         randomness.seed()
         self._builtins, self._their_builtins = _BUILTINS.copy(), {}  # type: ignore[var-annotated]
 
@@ -118,23 +118,23 @@ class Worker:
                 else None
             )
             failure = describe(error, cell, self._folder, hidden=task.kind == "hidden")
-            spoilt = failure.cause in ("disk", "processes") or (
+            contaminated = failure.cause in ("disk", "processes") or (
                 failure.cause in ("memory", "timeout") and not self._has_memory()
             )
-            report = Finished(failure=failure, spoilt=spoilt)
+            report = Finished(failure=failure, contaminated=contaminated)
         if getpid() != self._pid:  # the student forked, and the copy has come back here
             _exit(0)
         if report:
             self._link.send(report)
         if (
-            (report and report.spoilt)
+            (report and report.contaminated)
             or (perf_counter() - began > _NOTICEABLE_SECONDS and self._has_been_busy())
             or (task.kind == "run" and _has_children())
         ):
             self._link.ask(Paused())
 
     def _step(self, number: int, task: Task) -> bytes | None:
-        namespace = self._notebook.namespace
+        namespace = self._interpreter.namespace
         if task.kind == "read":
             if task.name in self._inputs:
                 return self._read_function(task)
@@ -144,13 +144,13 @@ class Worker:
             self._readings[task.name] = reading
             return reading
         if isinstance(step := self._steps[number], Run):
-            self._as_student(self._notebook.prepare(step))
+            self._as_student(self._interpreter.prepare(step))
         else:
             namespace.update(self._bound[number])
         return None
 
     def _read_function(self, task: Task) -> bytes | None:
-        namespace = self._notebook.namespace
+        namespace = self._interpreter.namespace
         if is_blank(namespace.get(task.name)):
             return None
         earlier = self._trials.get((task.name, 0))
@@ -249,7 +249,7 @@ def work_unconfined(wanted: str) -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
-    notebook = Notebook()
-    libraries.load(wanted, notebook)
+    interpreter = Interpreter()
+    libraries.load(wanted, interpreter)
     libraries.forget_package()
-    Worker(link, notebook, str(Path.cwd())).work()
+    Worker(link, interpreter, str(Path.cwd())).work()

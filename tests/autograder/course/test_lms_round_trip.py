@@ -8,7 +8,7 @@ import pytest
 from support import lms
 from support.classroom import Classroom
 
-from biograde.autograder.course import simulated
+from biograde.autograder.notebook.writing import with_answers
 
 SIZE = int(os.environ.get("BIOGRADE_CLASS_SIZE", 40))
 
@@ -27,7 +27,7 @@ def test_three_commands(tmp_path, system):
         (id,) = ids & {person.number, person.login, person.email}
         notebook = room.solved(id)
         if n % 3 == 0:
-            notebook = simulated.answered(notebook, {"abo_em": "", "upgma": ""})
+            notebook = with_answers(notebook, {"abo_em": "", "upgma": ""})
         files[person.number] = {"ps3.ipynb": json.dumps(notebook).encode()}
         expected[person.number] = (32 if n % 3 == 0 else 40) * scale
     download = lms.write_download(tmp_path / "download.zip", system, people[:-1], files)

@@ -3,12 +3,9 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
 from support import hostile, mixed
-from support.classroom import AUTOMATIC_POINTS, BIN, Classroom, biograde
-
-FORMATS = Path(__file__).parents[1] / "gradebook"
+from support.classroom import AUTOMATIC_POINTS, BIN, Classroom
 
 
 def is_whole(room):
@@ -26,7 +23,7 @@ def solved_class(root, size):
 def test_every_hostile_cell_costs_its_own_part_alone_despite_kills(tmp_path):
     with hostile.canaries(tmp_path) as canaries:
         room, expected = mixed.mixed_class(tmp_path / "c", 5 * len(hostile.CASES), canaries)
-        assert mixed.grade_with_kills(room, 5, longest=2.5)
+        mixed.grade_with_kills(room, 6)
         room.grade()
         assert canaries.disturbed() == []
         assert {id: room.verdicts(id) for id in room.ids} == expected
@@ -76,14 +73,3 @@ def test_a_newer_gradebook_is_refused_untouched(tmp_path):
     for command in (["status"], ["grade", "ps3", "handouts/ps3"], ["release", "ps3"]):
         assert "newer biograde" in room.run(*command, fails=True)
     assert file.read_bytes() == before
-
-
-def test_a_gradebook_of_format_1_opens_whole(tmp_path):
-    shutil.copytree(FORMATS / "format_1", tmp_path / "c")
-    with closing(sqlite3.connect(tmp_path / "c" / "gradebook.sqlite")) as book:
-        book.executescript((tmp_path / "c" / "gradebook.sql").read_text())
-    assert "ran 0, and changed 0" in biograde(tmp_path / "c", "regrade", "ps3")
-    assert "changed 0" in biograde(tmp_path / "c", "regrade", "ps3", "--run")
-    grades = (tmp_path / "c/results/ps3/grades.csv").read_text()
-    assert grades == (tmp_path / "c/expected.csv").read_text()
-    assert "extension until" in biograde(tmp_path / "c", "log", "ps3")

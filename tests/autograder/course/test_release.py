@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from support.classroom import AUTOMATIC_POINTS, Classroom, biograde, cell, right_answers
 
-from biograde.autograder.course import simulated
-from biograde.autograder.gradebook.database import open_gradebook
+from biograde.autograder.gradebook.opening import open_gradebook
+from biograde.autograder.notebook.writing import with_answers
 
 
 def data_of(room, id):
@@ -96,7 +96,7 @@ def test_an_instructors_own_chip(tmp_path, sample):
     room.release(["a", "b"])
     assert (data_of(room, "a") == data_of(room, "b")) == (sample == "false")
     (room.root / "assignments/chip.csv").unlink()
-    room.hand_in("a", simulated.answered(room.handout("a"), right_answers(["markers"])))
+    room.hand_in("a", with_answers(room.handout("a"), right_answers(["markers"])))
     room.grade()
     assert room.total("a") == 10
 
@@ -124,7 +124,7 @@ def test_a_bad_setting_is_named_and_changes_nothing(tmp_path, old, new, message)
     room.edit(old, new)
     assert message in room.release(["a"], fails=True)
     book = open_gradebook(room.root / "gradebook.sqlite")
-    assert book.execute("SELECT count(*) FROM student").fetchone() == (0,)
+    assert book.connection.execute("SELECT count(*) FROM enrolment").fetchone() == (0,)
     book.close()
     assert not (room.root / "handouts").exists()
 

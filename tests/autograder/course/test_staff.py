@@ -34,7 +34,11 @@ def test_marks_survive_a_regrade_that_lists_what_changed(room):
         "export", "ps3", "--otter", "-o", "x.csv", "--partial", fails=True
     )
     output = room.run("regrade", "ps3")
-    assert "ran 0" in output and "007: is_metric 0.5 to 1\n" in output and "upgma_heights" in output
+    assert (
+        "ran 0" in output
+        and "007: is_metric 0.5 to 1; total 41.5 to 42\n" in output
+        and "upgma_heights" in output
+    )
     assert room.total("007") == AUTOMATIC_POINTS + 2
     assert AUTOMATIC_POINTS + 0.5 - room.total("b") < lost
 
@@ -188,7 +192,8 @@ def test_no_command_overwrites_the_course_or_wipes_its_results(room):
         )
     room.edit("title =", "limits.cell_seconds = 5\ntitle =")
     assert "biograde regrade" in room.run("extend", "ps3", "b", "2027-03-01", fails=True)
-    assert "wpgma" in room.result("b", "feedback.html").lower()
+    assert "out of date" in room.run("status")
+    assert room.misconceptions("b") == {"wpgma"}
 
 
 def test_published_solutions_are_not_sent_to_a_student_with_time_left(room):

@@ -17,8 +17,9 @@ from support.lms import (
 from biograde.autograder.errors import InputError
 from biograde.autograder.intake import collect as collect_module
 from biograde.autograder.intake.collect import collect, read_folder
-from biograde.autograder.intake.model import Attempt, Expected
+from biograde.autograder.intake.model import HandIn
 from biograde.autograder.lms.roster import read_roster
+from biograde.autograder.notebook.recognising import expect
 from biograde.autograder.student import Student
 
 ZONE = ZoneInfo("America/New_York")
@@ -30,7 +31,7 @@ ROSTER = [
     Student("mei1", "Mei Tanaka"),
     Student("mei2", "Mei Tanaka"),
 ]
-EXPECTED = Expected("ps3", ["sites"], ROSTER, {code: id for id, code in CODES.items()}, ZONE)
+EXPECTED = expect("ps3", ["sites"], ROSTER, {code: id for id, code in CODES.items()}, ZONE)
 
 
 def work(owner, answer=1):
@@ -39,11 +40,9 @@ def work(owner, answer=1):
 
 def attempts(path, entries, expected=EXPECTED, assigned={}):  # noqa: B006
     items = list(collect(write_entries(path, entries), expected, assigned))
-    paths = [
-        p for item in items for p in (item.paths if isinstance(item, Attempt) else [item.path])
-    ]
+    paths = [p for item in items for p in (item.paths if isinstance(item, HandIn) else [item.path])]
     assert sorted(paths) == sorted(entries)
-    return [item for item in items if isinstance(item, Attempt)]
+    return [item for item in items if isinstance(item, HandIn)]
 
 
 @pytest.mark.parametrize("form", ["download.zip", "unpacked"])
@@ -61,7 +60,7 @@ def test_every_layout(tmp_path, system, plain, form):
         "ps3_2026_11_03T21_14_09_123456.zip": zipped(files[PEOPLE[1].number])
     }
     entries = download_entries(system, PEOPLE, files) | {"__MACOSX/._x": b""}
-    found = attempts(tmp_path / form, entries, Expected("ps3", ["sites"], roster, variants, ZONE))
+    found = attempts(tmp_path / form, entries, expect("ps3", ["sites"], roster, variants, ZONE))
     assert {attempt.student: attempt.files for attempt in found} == files
     zone = {"blackboard": ZONE, "brightspace": ZONE, "gradescope": UTC, "nbgrader": UTC}.get(system)
     for attempt in found:

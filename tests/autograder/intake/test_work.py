@@ -11,11 +11,11 @@ from support.lms import handout, zipped
 
 from biograde.autograder.intake import unpack
 from biograde.autograder.intake.code import script_cells
-from biograde.autograder.intake.model import Expected
 from biograde.autograder.intake.work import choose_work
+from biograde.autograder.notebook.recognising import expect
 
 CODE = "v-0123456789ab"
-EXPECTED = Expected("ps3", ["sites", "distance", "jc"], [], {CODE: "a"}, UTC)
+EXPECTED = expect("ps3", ["sites", "distance", "jc"], [], {CODE: "a"}, UTC)
 UNTOUCHED = handout(CODE)
 DONE = handout(CODE, {"sites": "sites = {1, 2}  # é", "distance": "distance = 0.25"})
 

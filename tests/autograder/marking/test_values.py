@@ -1,11 +1,12 @@
 import pytest
 from support import bench
 
-from biograde.assignments import abo
-from biograde.autograder.marking.functions import mark_function
+from biograde.assignments.populations.abo import mistakes
+from biograde.assignments.populations.abo import problem as abo
 from biograde.autograder.marking.marks import Verdict
-from biograde.autograder.marking.values import mark_value
 from biograde.autograder.sandbox.protocol import Failure, Result, Trial
+from biograde.autograder.sources.generated.function_marks import mark_function
+from biograde.autograder.sources.generated.value_marks import mark_value
 
 ABO, MARKERS, TREES = (bench.variant(name, 1).key for name in ("abo", "markers", "phylogeny"))
 
@@ -41,7 +42,7 @@ def test_made_up_scores_do_not_carry_a_panel():
 
 def test_a_second_mistake_on_top_of_the_first_is_named():
     wrong = {"A": 0.5, "B": 0.2, "O": 0.3}
-    value = abo.no_coefficient(ABO.data, wrong)
+    value = mistakes.no_coefficient(ABO.data, wrong)
     marks = bench.mark_values(ABO, abo_frequencies=wrong, abo_likelihood=value)
     assert marks["abo_likelihood"].misconceptions == ("no_coefficient",)
 

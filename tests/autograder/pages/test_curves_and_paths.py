@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 
 from biograde import figures
-from biograde.autograder.pages.rendering import figure
+from biograde.autograder.rendering import figure
 
 
 def curve(*values, name="a"):

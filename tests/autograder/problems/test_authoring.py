@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support.classroom import Classroom, biograde
 
-from biograde.autograder.course import simulated
+from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.bank import problem_files
 
 GUIDE = Path(__file__).parents[3] / "docs" / "authoring.md"
@@ -35,7 +35,7 @@ def test_the_guides_example_is_the_scaffold_and_grades(room):
     room.release(["a"])
     # The data that was issued outlives an edit of the generator.
     room.code.write_text(example.replace("0.35", "0.2"))
-    room.hand_in("a", simulated.answered(room.handout("a"), SOLUTION))
+    room.hand_in("a", with_answers(room.handout("a"), SOLUTION))
     room.grade()
     assert room.verdicts("a") == {"distance": "a known mistake"}
     assert "can change more than once" in room.result("a", "feedback.html")
@@ -68,7 +68,7 @@ def test_verify_and_release_refuse_a_faulty_problem(room, old, new, message):
 
 def test_a_faulty_solution_is_a_fault_and_not_a_zero(room):
     room.release(["a"])
-    room.hand_in("a", simulated.answered(room.handout("a"), SOLUTION))
+    room.hand_in("a", with_answers(room.handout("a"), SOLUTION))
     good = room.code.read_text()
     room.code.write_text(good.replace("return -0.75", "return 1 / 0 * 0.75"))
     assert "Grader fault: a" in room.grade()
@@ -93,3 +93,19 @@ def test_solve_reads_a_file_and_names_a_bad_one(tmp_path):
     assert "d.csv" in biograde(tmp_path, "solve", "phylogeny", "d.csv", fails=True)
     (tmp_path / "d.csv").write_text(",A,B,C\nA,0,1,2\nB,1,0,3\nC,2,3,0\n")
     assert "needs at least four taxa" in biograde(tmp_path, "solve", "phylogeny", "d.csv")
+
+
+def test_the_guides_misconception_is_named_in_both_its_parts(room):
+    example, swapped = re.findall(r"```python\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+    part, _, mistake = swapped.partition("base_ten =")
+    plain = re.search(r"@problem.part\(Number.*?\n\n\n", example, re.DOTALL)[0]
+    room.code.write_text(f"{example.replace(plain, part)}\n\nbase_ten ={mistake}")
+    room.release(["a"])
+    answers = SOLUTION | {
+        "distance": "distance = -0.75 * np.log10(1 - len(sites) / len(a) / 0.75)",
+        "jc_distance": SOLUTION["jc_distance"].replace("np.log", "np.log10"),
+    }
+    room.hand_in("a", with_answers(room.handout("a"), answers))
+    room.grade()
+    assert room.verdicts("a") == dict.fromkeys(["distance", "jc_distance"], "a known mistake")
+    assert room.misconceptions("a") == {"base_ten"}

@@ -39,12 +39,12 @@ def routes(tmp_path_factory, warm_runner):
 
 
 def walk(portal, found, visitor):
-    before = list(portal.book.iterdump())
+    before = list(portal.book.connection.iterdump())
     replies = [
         (endpoint, path, visitor.get(path) if method == "GET" else visitor.post(path))
         for endpoint, method, path in found
     ]
-    assert list(portal.book.iterdump()) == before
+    assert list(portal.book.connection.iterdump()) == before
     return replies
 
 
@@ -59,11 +59,16 @@ def test_nobody_gets_anything_but_the_sign_in_page(routes):
 @pytest.mark.parametrize("student", ["s001", "s002"])
 def test_a_student_gets_no_staff_page_no_key_and_nothing_of_another(routes, student):
     portal, found = routes
-    paper = portal.released.paper("s001")
-    keys = [q for key in paper.keys for q in key.questions()]
+    given = portal.keys("s001")
+    keys = [q for key in given for q in key.part_keys()]
     answers = [text for q in keys if len(text := q.kind.show(q.answer)) > 30 and "/2" not in text]
-    theirs = [SECRET, paper.code, portal.roster[0].name, portal.received()[0].hash[:12]]
-    theirs += [" ".join(key.source.split()) for key in paper.keys]
+    theirs = [
+        SECRET,
+        portal.assignment.codes["s001"],
+        portal.roster[0].name,
+        portal.received()[0].hash[:12],
+    ]
+    theirs += [" ".join(key.source.split()) for key in given]
     assert len(answers) > 3
     for endpoint, path, reply in walk(portal, found, portal.visitor(student)):
         if path.startswith("/staff"):
@@ -100,7 +105,7 @@ def test_a_link_works_again_and_again_until_it_is_revoked(portal):
     link, scanner, student = portal.link("s001"), portal.visitor(), portal.visitor()
     for visitor in (scanner, student):
         assert "Your assignments" in visitor.post("/in", link=link).text
-    assert link.partition("#")[2] not in "".join(portal.book.iterdump())
+    assert link.partition("#")[2] not in "".join(portal.book.connection.iterdump())
     portal.visitor("Ada").post("/staff/a/ps3/students/s001/link", clear="")
     assert student.get("/").status_code == 403
     assert student.post("/in", link=link).status_code == 403

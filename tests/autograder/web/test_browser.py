@@ -10,8 +10,8 @@ from support.browser import PHONE, chromium, fits, tab
 from support.classroom import right_answers
 from support.portal import WRITTEN, Portal, days
 
-from biograde.autograder.course import simulated
 from biograde.autograder.lms.roster import read_roster
+from biograde.autograder.notebook.writing import with_answers
 
 SCRIPT = "</pre></textarea><script>alert(1)</script><img src=x onerror=alert(2)>"
 expect.set_options(timeout=30_000)
@@ -75,7 +75,7 @@ def test_a_students_path_on_a_phone(browser, portal):
         shows(page, "10 of 10 attempts left")
         answers = right_answers(mistakes=["not_halved"])
         answers |= {WRITTEN: SCRIPT, "is_metric": f"raise ValueError({SCRIPT!r})"}
-        choose(page, "ps3.ipynb", json.dumps(simulated.answered(handout, answers)).encode())
+        choose(page, "ps3.ipynb", json.dumps(with_answers(handout, answers)).encode())
         press(page, "Hand in")
         shows(page, f"ValueError: {SCRIPT}")
         assert "a known mistake" not in page.content()
@@ -148,7 +148,7 @@ def test_the_path_of_staff(browser, tmp_path):
         page.keyboard.type("1 <b>good</b> point")
         page.keyboard.press("Control+Enter")
         shows(page, "no answer is left to mark")
-        scores = [portal.standing(id).parts[WRITTEN] for id in (first, second, third)]
+        scores = [portal.score(id).questions[WRITTEN] for id in (first, second, third)]
         marks = sorted((score.points, score.comment) for score in scores)
         assert marks == [(0, ""), (0.5, "1 <b>good</b> point"), (1, "")]
 

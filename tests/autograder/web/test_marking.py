@@ -1,8 +1,7 @@
 import pytest
 from support.portal import WRITTEN, hidden, words
 
-from biograde.autograder.course.standings import standings
-from biograde.autograder.gradebook import decisions
+from biograde.autograder.course.scores import Scores
 
 PILE = f"/staff/a/ps3/marking/{WRITTEN}/"
 
@@ -12,9 +11,7 @@ def items(portal):
     """The rubric's ids, each worth half a point, in a class where two have handed in."""
     for id in ("s001", "s002"):
         portal.hand_in(id, **{WRITTEN: f"Argument number {id[-1]}."})
-    return [
-        item.id for item in decisions.rubric(portal.book, "ps3").values() if item.part == WRITTEN
-    ]
+    return [item.id for item in Scores(portal.assignment).history.rubric_of(WRITTEN)]
 
 
 def opened(marker, student):
@@ -26,12 +23,12 @@ def send(marker, page, **fields):
 
 
 def points(portal):
-    return [portal.standing(id).parts[WRITTEN].points for id in ("s001", "s002")]
+    return [portal.score(id).questions[WRITTEN].points for id in ("s001", "s002")]
 
 
 def test_the_page_has_their_data_and_key_and_not_their_name(portal, items):
     page = opened(portal.visitor("Ada"), "s001")
-    question = portal.released.paper("s001").keys[0]["upgma_tree"]
+    question = portal.keys("s001")[0]["upgma_tree"]
     assert "Argument number 1." in page.text and question.kind.show(question.answer) in words(page)
     student = portal.roster[0]
     for name in (student.id, *student.name.split()):
@@ -50,8 +47,8 @@ def test_editing_a_rubric_item_reaches_everyone_who_has_it(portal, items):
     send(ada, opened(ada, "s001"), action=f"remove-{items[1]}")
     assert points(portal) == [1, 1.25]
     site = portal.app.extensions["biograde"]
-    held = site.rolls(site.catalogue("ps3")).standings.values()
-    assert [s.total for s in held] == [s.total for s in standings(portal.released)]
+    held = site.scores(site.catalogue("ps3")).by_student.values()
+    assert [s.total for s in held] == [s.total for s in Scores(portal.assignment)]
 
 
 def test_adding_an_item_keeps_what_was_typed(portal, items):

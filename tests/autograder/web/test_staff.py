@@ -5,7 +5,7 @@ from support.classroom import AUTOMATIC_POINTS
 from support.lms import zipped
 from support.portal import days, words
 
-from biograde.autograder.course.summary import summarise
+from biograde.autograder.course.scores import Scores
 
 PS3 = "/staff/a/ps3"
 
@@ -33,9 +33,9 @@ def test_a_dismissed_flag_is_gone_everywhere_until_new_work_raises_it(portal):
     ada, student = portal.visitor("Ada"), portal.visitor("s001")
     student.upload(portal.notebook("s002"))
     portal.grade()
-    (flag,) = (f for f in summarise(portal.released).flags if f.kind.startswith("Another"))
+    (flag,) = (f for f in Scores(portal.assignment).summary().flags if f.kind.startswith("Another"))
     assert flag.detail not in ada.post(f"{PS3}/flags/dismiss", flag=flag.key).text
-    assert flag not in summarise(portal.released).flags
+    assert flag not in Scores(portal.assignment).summary().flags
     assert flag.detail in ada.post(f"{PS3}/flags/restore").text
     ada.post(f"{PS3}/flags/dismiss", flag=flag.key)
     student.upload(portal.notebook("s002", "squared"))
@@ -63,7 +63,7 @@ def test_exports_refuse_unfinished_marking_and_withhold_early_solutions(portal):
     download = zipped({f"{id}/ps3.ipynb": portal.notebook(id) for id in ("s001", "s002")})
     ada.post(f"{PS3}/collect", file=(io.BytesIO(download), "class.zip"))
     portal.grade()
-    assert portal.standing("s002").total == AUTOMATIC_POINTS
+    assert portal.score("s002").total == AUTOMATIC_POINTS
     assert "not fully marked" in ada.post(f"{PS3}/export", kind="otter").text
     portal.link("s002")
     ada.post(f"{PS3}/students/s002/extension", due=days(1))

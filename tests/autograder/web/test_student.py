@@ -8,8 +8,9 @@ from support.classroom import AUTOMATIC_POINTS
 from support.lms import zipped
 from support.portal import WRITTEN, days, words
 
-from biograde.autograder.course import releasing, simulated, staff
-from biograde.autograder.web.uploads import MAX_UNREADABLE
+from biograde.autograder.course import adjust, publish, simulated
+from biograde.autograder.course.hand_in import MAX_UNREADABLE
+from biograde.autograder.course.release import release
 
 
 def feedback(portal, student):
@@ -19,13 +20,13 @@ def feedback(portal, student):
 def test_the_handout_is_their_own_and_an_otter_zip_is_graded(portal):
     student = portal.visitor("s001")
     handout = json.loads(student.get("/a/ps3/handout").data)
-    assert handout["metadata"]["variant"] == portal.released.paper("s001").code
+    assert handout["metadata"]["variant"] == portal.assignment.codes["s001"]
     work = zipped({"ps3.ipynb": portal.notebook("s001"), "__zip_filename__": b"ps3.zip"})
     receipt = student.upload(work, "ps3.zip")
     assert portal.received()[0].hash[:12] in receipt.text and "data-waiting" in receipt.text
     assert student.get(receipt.request.path + "/file").data == work
     portal.grade()
-    assert portal.standing("s001").total == AUTOMATIC_POINTS
+    assert portal.score("s001").total == AUTOMATIC_POINTS
     assert "data-waiting" not in feedback(portal, student).text
 
 
@@ -36,7 +37,7 @@ def test_by_default_right_and_wrong_work_look_the_same(portal):
         student = portal.hand_in("s001", *mistakes)
         text = words(feedback(portal, student)) + words(student.get("/"))
         seen.append(re.sub(r"\d\d:\d\d|Receipt \w+", "", text))
-        totals.append(portal.standing("s001").total)
+        totals.append(portal.score("s001").total)
         assert "points" not in words(student.get("/a/ps3/"))
     assert seen[0] == seen[1] and totals[0] > totals[1]
 
@@ -60,8 +61,8 @@ def test_what_shows_and_who_may_hand_in_follow_their_own_deadline(portal):
     ]:
         portal.set(settings)
         due = extension and datetime.fromisoformat(days(extension))
-        staff.extend(portal.released, "Ada", "s001", due)
-        staff.publish(portal.released, "Ada", published)
+        adjust.extend(portal.assignment, "Ada", "s001", due)
+        publish.publish(portal.assignment, "Ada", published)
         page = feedback(portal, student).text
         found = {
             "open": 'type="file"' in student.get("/a/ps3/").text,
@@ -93,7 +94,7 @@ def test_unreadable_and_repeated_uploads_cost_no_attempt(portal):
     assert "already have this very file" in student.upload(portal.notebook("s001")).text
     assert "used all your attempts" in student.upload(portal.notebook("s001", "squared")).text
     portal.grade()
-    assert portal.standing("s001").total == AUTOMATIC_POINTS
+    assert portal.score("s001").total == AUTOMATIC_POINTS
 
 
 def test_racing_uploads_cannot_exceed_the_attempts(portal):
@@ -133,6 +134,6 @@ def test_a_newcomer_is_served_without_a_restart(portal):
     ada = portal.visitor("Ada")
     ada.get("/staff/a/ps3/marking/")
     portal.roster = simulated.simulated_roster(4)
-    releasing.release(portal.course, portal.course.assignment("ps3"), portal.roster, "test")
+    release(portal.course, "ps3", portal.roster, "test")
     portal.hand_in("s004")
     assert "0 of 1 marked" in words(ada.get("/staff/a/ps3/marking/"))

@@ -1,0 +1,115 @@
+"""An assignment's TOML file, checked and joined to its problems."""
+
+import dataclasses
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from biograde.autograder.course.settings import (
+    AssignmentSettings,
+    ProblemSettings,
+    as_settings,
+    read_toml,
+)
+from biograde.autograder.errors import InputError, unknown
+from biograde.autograder.problems.authoring import Part
+from biograde.autograder.problems.bank import BUILT_IN, find_problem, problem_files
+from biograde.autograder.problems.section import Section
+
+Points = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class AssignmentFile:
+    path: Path
+    settings: AssignmentSettings
+    sections: tuple[Section, ...]
+    stated_limits: Mapping[str, float]
+    """Those that the file itself sets."""
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+
+def assignment_paths(folder: Path) -> dict[str, Path]:
+    return {file.stem: file for file in sorted(folder.glob("[!.]*.toml"))}
+
+
+def read_assignment(name: str, folder: Path, recorded: Mapping[str, Points] = {}) -> AssignmentFile:
+    """`recorded` gives the parts and points that each built-in problem had at the release."""
+    paths = assignment_paths(folder)
+    if name not in paths:
+        raise InputError(f"{folder}: {unknown('assignment', name, paths)}")
+    path = paths[name]
+    raw = read_toml(path)
+    settings = as_settings(path, raw, AssignmentSettings)
+    try:
+        sections = tuple(_section(chosen, folder, recorded) for chosen in settings.problems)
+        _check_names(sections)
+        for limit, value in msgspec.structs.asdict(settings.limits).items():
+            if not 0 < value < math.inf:
+                raise InputError(f"the limit {limit} must be above 0.")
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    stated = {limit: float(value) for limit, value in sorted(raw.get("limits", {}).items())}
+    return AssignmentFile(path, settings, sections, stated)
+
+
+def _section(chosen: ProblemSettings, folder: Path, recorded: Mapping[str, Points]) -> Section:
+    problem = find_problem(chosen.name, None if folder == BUILT_IN else folder)
+    for id in (*(chosen.parts or ()), *chosen.points, *chosen.precision):
+        if id not in problem.parts:
+            raise InputError(f"in {problem.name}: {unknown('part', id, problem.parts)}")
+    problem.check_sizes(chosen.sizes, has_file=bool(chosen.data))
+    if chosen.sample and not (chosen.data and problem.sample):
+        cause = "needs a data file" if problem.sample else "is not offered by this problem"
+        raise InputError(f"in {problem.name}: sample {cause}.")
+    # An edit of the course's own problem is meant for this class, and an upgrade is not.
+    as_released = {} if problem.own_code else recorded.get(problem.name, {})
+    points = {**as_released, **chosen.points}
+    parts = {id: _adjusted(part, points, chosen) for id, part in problem.parts.items()}
+    asked = tuple(
+        part for id, part in parts.items() if id in (chosen.parts or as_released or parts)
+    )
+    file = folder / chosen.data if chosen.data else None
+    return Section(problem, parts, asked, chosen.sizes, file, chosen.sample)
+
+
+def _adjusted(part: Part, points: Points, chosen: ProblemSettings) -> Part:
+    if precision := chosen.precision.get(part.id):
+        try:
+            part = part.with_precision(**msgspec.to_builtins(precision))
+        except TypeError as error:
+            raise InputError(f"{part.id} has no precision: {error}.") from None
+    return dataclasses.replace(part, points=points.get(part.id, part.points))
+
+
+def _check_names(sections: Iterable[Section]) -> None:
+    """Parts are variables in one notebook, so no two may share a name."""
+    owners: dict[str, str] = {}
+    for section in sections:
+        if section.name in owners.values():
+            raise InputError(f"the problem {section.name} is listed twice.")
+        for name in (part.id for part in section.asked):
+            if name in owners:
+                raise InputError(f"{owners[name]} and {section.name} both define {name}.")
+            owners[name] = section.name
+
+
+def sections_named(name: str | None, own: Path | None) -> list[Section]:
+    """An assignment's, or one problem; with no name, every assignment's and every other problem."""
+    folder = own or BUILT_IN
+    assignments, problems = assignment_paths(folder), problem_files(own)
+    if name in assignments:
+        return list(read_assignment(name, folder).sections)
+    if name in problems:
+        return [Section.whole(find_problem(name, own))]
+    if name:
+        raise InputError(unknown("assignment or problem", name, [*assignments, *problems]))
+    sections = [s for each in assignments for s in read_assignment(each, folder).sections]
+    others = problems.keys() - {section.name for section in sections}
+    return sections + [Section.whole(find_problem(each, own)) for each in sorted(others)]

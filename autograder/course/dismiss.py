@@ -1,0 +1,15 @@
+"""Put a flag aside, or bring them all back."""
+
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.changes import record
+from biograde.autograder.reports.flags import Flag
+from biograde.autograder.scoring.facts import FlagDismissed, FlagsRestored
+
+
+def dismiss_flag(assignment: Assignment, who: str, flag: Flag) -> None:
+    what = f"dismissed the flag: {flag.kind}"
+    record(assignment, who, flag.student, what, FlagDismissed(flag.key))
+
+
+def restore_flags(assignment: Assignment, who: str) -> None:
+    record(assignment, who, "", "brought back the dismissed flags", FlagsRestored())

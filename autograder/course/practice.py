@@ -1,0 +1,69 @@
+"""Practice on fresh data. It writes nothing to the gradebook."""
+
+import ast
+import dataclasses
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.errors import InputError
+from biograde.autograder.gradebook import releases
+from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.marks import Mark
+from biograde.autograder.marking.question import ProblemVariant, Question
+from biograde.autograder.problems.bank import authors_errors
+from biograde.autograder.problems.section import Section
+from biograde.autograder.problems.variants import draw, seeded
+from biograde.autograder.reports import feedback
+from biograde.autograder.sandbox.protocol import Outcome
+from biograde.autograder.scoring.scores import score_question
+from biograde.autograder.sources.generated.source import GeneratedProblem
+
+MAX_TRIES = 20
+
+
+def offered(assignment: Assignment) -> dict[str, Section]:
+    return {s.name: s for s in assignment.file.sections if assignment.settings.practice}
+
+
+def practice_problem(assignment: Assignment, name: str, seed: int) -> ProblemVariant:
+    """Its data is nobody's. It is never the original, nor taken from an instructor's file."""
+    generated = dataclasses.replace(offered(assignment)[name], file=None, sampled=False)
+    for tries in range(MAX_TRIES):
+        with authors_errors(generated):
+            drawn = draw(generated, seeded(assignment.book.secret, "practice", name, seed, tries))
+        if not releases.is_held(assignment.book, msgspec.json.encode(drawn.packed)):
+            return GeneratedProblem(drawn.key)
+    raise InputError(f"{name} has too few variants to leave any for practice.")
+
+
+def typeable(problem: ProblemVariant) -> list[Question]:
+    return [question for question in problem.questions if question.typed_form()]
+
+
+def check(
+    problem: ProblemVariant, typed: Mapping[str, str], *, solutions: bool
+) -> dict[str, feedback.Item]:
+    """Feedback on each question that was tried or, with the solutions, on all."""
+    answers = Answers(Outcome({id: [typed_value(text)] for id, text in typed.items()}))
+    marks: dict[str, Mark] = {}
+    scores = {}
+    for question in typeable(problem):
+        id = question.info.id
+        marks[id] = question.mark(answers, marks)
+        if typed[id] or solutions:
+            scores[id] = score_question(question.info, marks[id])
+    items = feedback.items(problem, scores, solutions=solutions)
+    return {item.scored.question.id: item for item in items}
+
+
+def typed_value(text: str) -> Any:
+    """Answer types read flat text themselves. Nested text becomes what a notebook would hold."""
+    if text.startswith(("[", "{")):
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            return to_plain(ast.literal_eval(text))
+    return text

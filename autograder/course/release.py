@@ -1,0 +1,167 @@
+"""Give students their verified data."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from biograde.autograder.course import locks, rubric
+from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
+from biograde.autograder.course.folder import Course
+from biograde.autograder.errors import InputError
+from biograde.autograder.fingerprint import digest
+from biograde.autograder.gradebook import history, releases, roster
+from biograde.autograder.gradebook.releases import Release, Variant
+from biograde.autograder.lms.roster import merge
+from biograde.autograder.notebook.conventions import variant_code
+from biograde.autograder.scoring.facts import AnyFact, Published
+from biograde.autograder.sources.generated.drawing import Drawer, DrawnData, data_settings
+from biograde.autograder.sources.generated.source import describe
+from biograde.autograder.student import Student
+
+
+@dataclass(frozen=True)
+class ReleaseReport:
+    assignment: Assignment
+    newcomers: int
+    added: Sequence[str]
+    """Problems that earlier students' handouts gained."""
+
+
+def release(
+    course: Course,
+    name: str,
+    listed: Sequence[Student],
+    who: str,
+    *,
+    original: bool = False,
+    redraw: bool = False,
+    tick: Callable[[int], object] = lambda _: None,
+) -> ReleaseReport:
+    """Give each student whatever they lack. Data that they hold changes only with `redraw`."""
+    book = course.book
+    with locks.exclusive(course.root):
+        before = _starting_point(course, name, original, redraw)
+        file = read_assignment(name, course.problems, before.parts)
+        _require_same_data(file, before, original)
+        known = roster.students(book)
+        students, issued = merge(known, listed), releases.codes(book, name)
+        codes = {} if redraw else issued
+        newcomers = sorted({*issued, *(student.id for student in students)} - codes.keys())
+        if not codes and not newcomers:
+            raise InputError(f"{name} has no students yet. Give a roster: --roster FILE")
+        added = [section for section in file.sections if section.name not in before.sources]
+        wanted = dict.fromkeys(newcomers, file.sections) | {
+            id: tuple(added) for id in codes if added
+        }
+        held = {id: releases.variant(book, code) for id, code in codes.items() if wanted}
+
+        drawer = Drawer(course.secret_for(name, before.round), before.original)
+        after = _completed(before, file, drawer)
+        taken = (bytes(data) for variant in held.values() for data in variant.data.values())
+        drawn = dict(drawer.data(wanted, taken, tick))
+        _require_sound(file, drawer)
+
+        with book.transaction():
+            if redraw:
+                _require_no_work(course, name)
+            releases.save_release(book, name, after)
+            for id, problems in drawn.items():
+                fresh = Variant(variant_code(digest(drawer.secret, "code", id)), {})
+                _save_variant(course, name, id, held.get(id, fresh), problems)
+            _log(course, file, who, _changed(known, students), len(drawn), redraw)
+    gained = [section.name for section in added] if codes else []
+    return ReleaseReport(Assignment.open(course, name), len(newcomers), gained)
+
+
+def _starting_point(course: Course, name: str, original: bool, redraw: bool) -> Release:
+    before = releases.release_of(course.book, name)
+    if before is None:
+        return Release(original)
+    if redraw:
+        _require_no_work(course, name)
+        return Release(original, before.round + 1)
+    return before
+
+
+def _require_no_work(course: Course, name: str) -> None:
+    if history.load(course.book, name).attempts:
+        raise InputError(
+            f"{name}: work was handed in on the present data, so it cannot be drawn anew. For a "
+            "new term, use: biograde init NEW --from THIS"
+        )
+
+
+def _require_same_data(file: AssignmentFile, before: Release, original: bool) -> None:
+    changed = [
+        f"the sizes or data of {section.name} changed after"
+        for section in file.sections
+        if section.name in before.sources and before.sources[section.name] != data_settings(section)
+    ]
+    if original and not before.original:
+        changed.append("--original was not given when")
+    if changed:
+        raise InputError(
+            f"{file.path}: {changed[0]} students were issued their data. Change it back, or pass "
+            "--redraw to replace every student's handout."
+        )
+
+
+def _completed(before: Release, file: AssignmentFile, drawer: Drawer) -> Release:
+    """The release, with what it must record of any problem or function that is new to it."""
+    sources, inputs, parts = dict(before.sources), dict(before.inputs), dict(before.parts)
+    for section in file.sections:
+        inputs |= drawer.hidden_inputs(section, inputs)
+        if section.name not in sources:
+            sources[section.name] = data_settings(section)
+        if not section.problem.own_code:
+            defaults = {id: part.points for id, part in section.problem.parts.items()}
+            asked = {part.id: defaults[part.id] for part in section.asked}
+            parts[section.name] = asked | parts.get(section.name, defaults)
+    return replace(before, sources=sources, inputs=inputs, parts=parts)
+
+
+def _require_sound(file: AssignmentFile, drawer: Drawer) -> None:
+    for section in file.sections:
+        if faults := drawer.faults(section):
+            raise InputError(f"{file.path}: {section.name} fails its checks: {faults[0]}.")
+
+
+def _save_variant(
+    course: Course, name: str, student: str, held: Variant, drawn: Mapping[str, DrawnData]
+) -> None:
+    data = held.data | {problem: Raw(each.packed) for problem, each in drawn.items()}
+    numbers = {part: text for each in drawn.values() for part, text in each.key_numbers.items()}
+    releases.save_variant(course.book, name, student, Variant(held.code, data), numbers)
+
+
+def _changed(known: Sequence[Student], students: Sequence[Student]) -> list[Student]:
+    before = {student.id: student for student in known}
+    return [student for student in students if before.get(student.id) != student]
+
+
+def _log(
+    course: Course,
+    file: AssignmentFile,
+    who: str,
+    enrolled: Sequence[Student],
+    served: int,
+    redraw: bool,
+) -> None:
+    book, known = course.book, history.about_the_class(course.book, file.name)
+    facts: list[AnyFact] = [*rubric.starting_items(describe(*file.sections).values(), known)]
+    if redraw and known.published:
+        facts.append(Published(False))
+    if served:
+        what = f"{'drew anew for' if redraw else 'released to'} {served} students"
+    elif enrolled:
+        what = f"updated {len(enrolled)} students from the roster"
+    elif facts:
+        what = "released new parts"
+    else:
+        return
+    entry = history.log(book, who, file.name, "", what)
+    roster.enrol(book, entry, enrolled)
+    history.append(book, entry, file.name, facts)

@@ -1,0 +1,133 @@
+"""What each submission answered, its automatic marks, and the settings that they were given by."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from biograde.autograder.gradebook.database import Gradebook
+from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.marks import MarkedWork
+
+
+class Scheme(Struct, frozen=True):
+    """What the course's own files say about marking.
+
+    Nothing of biograde's code or defaults is compared, so that an upgrade outdates no mark.
+    """
+
+    points: dict[str, float]
+    run: str | None
+    """A digest of what the code is run with. None until `adopt` has filled it in."""
+    problems: dict[str, str] = {}
+    """For each problem, a digest of its precision and of the course's own code for it."""
+    engine: str = ""
+    """A digest of the biograde that gave the marks. It only saves `regrade` some work."""
+
+    def runs_like(self, other: "Scheme") -> bool:
+        return self.run == other.run and self.points.keys() == other.points.keys()
+
+    def marks_like(self, other: "Scheme") -> bool:
+        return (self.run, self.points, self.problems) == (other.run, other.points, other.problems)
+
+
+class Saved(NamedTuple):
+    """Which marks a submission has."""
+
+    serial: int
+    scheme: Scheme
+    variant: str
+    faulty: bool
+
+
+def saved(
+    book: Gradebook, assignment: str, submissions: Collection[int] | None = None
+) -> dict[int, Saved]:
+    """By submission; by default, for all of them."""
+    query = "SELECT submission, id, scheme, variant, faulty FROM marks WHERE"
+    if submissions is None:
+        rows = book.run(f"{query} assignment = ?", assignment)
+    else:
+        chosen = json.encode(list(submissions)).decode()
+        rows = book.run(f"{query} submission IN (SELECT value FROM json_each(?))", chosen)
+    schemes = _schemes(book, assignment) if rows else {}
+    return {
+        submission: Saved(serial, schemes[scheme], variant, bool(faulty))
+        for submission, serial, scheme, variant, faulty in rows
+    }
+
+
+def _schemes(book: Gradebook, assignment: str) -> dict[int, Scheme]:
+    rows = book.run("SELECT id, body FROM scheme WHERE assignment = ?", assignment)
+    return {id: book.decode(body, Scheme) for id, body in rows}
+
+
+def scheme_number(book: Gradebook, assignment: str, scheme: Scheme) -> int:
+    """The scheme is stored if it is new."""
+    for id, known in _schemes(book, assignment).items():
+        if known == scheme:
+            return id
+    query = "INSERT INTO scheme VALUES (NULL, ?, ?) RETURNING id"
+    return int(book.value(query, assignment, json.encode(scheme)))
+
+
+def adopt(book: Gradebook, assignment: str, present: Scheme) -> None:
+    """Let marks that came through a migration stand for the course's files as they now are."""
+    for id, scheme in _schemes(book, assignment).items():
+        if scheme.run is None:
+            body = json.encode(replace(present, points=scheme.points))
+            with book.transaction():
+                book.run("UPDATE scheme SET body = ? WHERE id = ?", body, id)
+
+
+def work_of(book: Gradebook, submission: int, serial: int | None = None) -> MarkedWork | None:
+    """With a `serial`, only if these are still the marks."""
+    query = "SELECT body FROM marks WHERE submission = ? AND id = coalesce(?, id)"
+    body = book.value(query, submission, serial)
+    return None if body is None else book.decode(body, MarkedWork)
+
+
+def save_work(
+    book: Gradebook, assignment: str, submission: int, scheme: int, variant: str, work: MarkedWork
+) -> None:
+    row = assignment, submission, scheme, variant, work.faulty, json.encode(work)
+    book.run("INSERT OR REPLACE INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+
+
+def answers_of(book: Gradebook, submission: int) -> Answers | None:
+    body = book.value("SELECT body FROM answers WHERE submission = ?", submission)
+    return None if body is None else book.decode(body, Answers)
+
+
+def has_answers(book: Gradebook, submission: int) -> bool:
+    return bool(book.value("SELECT 1 FROM answers WHERE submission = ?", submission))
+
+
+def save_answers(book: Gradebook, submission: int, answers: Answers | None) -> None:
+    """None is for a run that failed, after which earlier answers must not be used."""
+    book.run("DELETE FROM answers WHERE submission = ?", submission)
+    if answers:
+        book.run("INSERT INTO answers VALUES (?, ?)", submission, json.encode(answers))
+
+
+class Unmarked(NamedTuple):
+    submission: int
+    assignment: str
+    student: str
+    fact: int
+    """The last that was recorded about it."""
+
+
+def unmarked_from(book: Gradebook, channel: str) -> list[Unmarked]:
+    """The submissions that came this way and have no marks, oldest first."""
+    rows = book.run(
+        """SELECT new.id, last.assignment, last.student, last.id
+        FROM (SELECT id FROM submission EXCEPT SELECT submission FROM marks) AS new
+        JOIN fact AS last ON last.id = (SELECT max(id) FROM fact WHERE submission = new.id)
+        WHERE last.student != '' AND EXISTS (SELECT 1 FROM fact
+            WHERE submission = new.id AND json_extract(CAST(body AS TEXT), '$.channel') = ?)
+        ORDER BY new.id""",
+        channel,
+    )
+    return [Unmarked(*row) for row in rows]

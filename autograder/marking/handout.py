@@ -1,0 +1,26 @@
+"""The handout that a student's questions add up to."""
+
+from biograde.autograder.marking.question import ProblemSet, Question
+from biograde.autograder.notebook.writing import Handout, HandoutProblem, HandoutQuestion
+
+
+def handout(problem_set: ProblemSet, assignment: str, title: str, preface: str) -> Handout:
+    problems = [
+        HandoutProblem(
+            problem.name,
+            problem.title,
+            problem.intro(),
+            problem.credit,
+            problem.data_source(),
+            [_in_handout(question) for question in problem.questions],
+        )
+        for problem in problem_set.problems
+    ]
+    return Handout(assignment, title, preface, problem_set.variant, problems)
+
+
+def _in_handout(question: Question) -> HandoutQuestion:
+    info, text = question.info, f"{question.prompt()}\n\n{question.instruction()}"
+    return HandoutQuestion(
+        info.id, info.title, info.points, text, question.answer_cell(), question.self_check()
+    )

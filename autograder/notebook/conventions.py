@@ -1,0 +1,69 @@
+"""The names and markers that a handout is written with, and found again by.
+
+Students hold handouts for a whole term, so whatever was once written must stay readable.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from biograde.autograder.intake.model import Cell
+
+Role = Literal["intro", "data", "prompt", "answer", "check"]
+
+ASSIGNMENT_LABEL, VARIANT_LABEL = "assignment", "variant"
+"""Entries of the notebook's metadata."""
+VARIANT_CODE = re.compile(r"\bv-[0-9a-f]{12}\b")
+"""A handout holds its code in its metadata and in the text of its first cells."""
+SETUP_ID = "setup"
+PLACEHOLDER = "*Write your answer here.*"
+MARKER = re.compile(r"<!-- (\w+)-(?:prompt|answer|intro) -->")
+HEADING = re.compile(r"### \d+\.\d+ .* points?\)")
+CHECK = re.compile(r"""grader\.check\(["'](\w+)["']\)""")
+CELL_ID = re.compile(r"(?P<owner>\w+)-(?P<role>prompt|answer|check|intro|data)")
+
+
+@dataclass(frozen=True)
+class AnswerCell:
+    """Where a student answers a question, as it stands in the handout."""
+
+    kind: Literal["code", "text"]
+    source: str
+
+
+TEXT_CELL = AnswerCell("text", PLACEHOLDER)
+
+
+def variable_cell(name: str) -> AnswerCell:
+    return AnswerCell("code", f"{name} = ...")
+
+
+def function_cell(name: str, parameters: Sequence[str]) -> AnswerCell:
+    return AnswerCell("code", f"def {name}({', '.join(parameters)}):\n    ...")
+
+
+def variant_code(digest: bytes) -> str:
+    return f"v-{digest.hex()[:12]}"
+
+
+def cell_id(owner: str, role: Role) -> str:
+    """The owner is a question or a problem."""
+    return f"{owner}-{role}"
+
+
+def marker(id: str) -> str:
+    """This ends each text cell of a handout. Unlike a cell's id, it survives copying and Colab."""
+    return f"<!-- {id} -->"
+
+
+def data_heading(problem: str) -> str:
+    return f"# Your data for {problem}."
+
+
+def purpose(cell: Cell) -> Literal["answer", "handout", "other"]:
+    """Whether the cell's id makes it an answer, or text and data that came with the handout."""
+    role = found["role"] if (found := CELL_ID.fullmatch(cell.id)) else ""
+    if role == "answer":
+        return "answer"
+    return "handout" if cell.id == SETUP_ID or role in ("intro", "prompt", "data") else "other"

@@ -1,1 +1,0 @@
-"""All that people read: handouts, feedback, worked solutions and reports."""

@@ -1,0 +1,1 @@
+"""Feedback, solutions and the class report, made from plain records."""

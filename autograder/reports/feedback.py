@@ -1,0 +1,61 @@
+"""A student's feedback page."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from biograde.autograder.marking.marks import Verdict
+from biograde.autograder.marking.question import (
+    AssignmentInfo,
+    Explanation,
+    ProblemSet,
+    ProblemVariant,
+    Solution,
+)
+from biograde.autograder.rendering import render
+from biograde.autograder.scoring.scores import QuestionScore, Score
+
+
+@dataclass(frozen=True)
+class Item:
+    """What templates/marked.html shows for one question."""
+
+    scored: QuestionScore
+    prompt: str
+    explanation: Explanation
+    solution: Solution | None
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What templates/feedback_body.html shows."""
+
+    assignment: AssignmentInfo
+    score: Score
+    problem_set: ProblemSet
+    full: bool
+    """Without it, only errors and the answers' form: nothing that tells right from wrong."""
+    solutions: bool
+
+    def items(self, problem: ProblemVariant) -> list[Item]:
+        return items(problem, self.score.questions, solutions=self.solutions)
+
+
+def feedback_page(feedback: Feedback, clock: Callable[[float], str]) -> str:
+    title = f"{feedback.assignment.title}: feedback for {feedback.score.student.name}"
+    return render("feedback.html", title=title, feedback=feedback, clock=clock)
+
+
+def items(
+    problem: ProblemVariant, scores: Mapping[str, QuestionScore], *, solutions: bool
+) -> list[Item]:
+    """For those of the problem's questions that have a score."""
+    return [
+        Item(
+            scored,
+            question.prompt(),
+            question.explain(scored.mark),
+            question.solution() if solutions and scored.mark.verdict != Verdict.FAULT else None,
+        )
+        for question in problem.questions
+        if (scored := scores.get(question.info.id))
+    ]

@@ -1,0 +1,135 @@
+"""Run cells as a Jupyter kernel would. Plain Python goes straight to `exec`."""
+
+import __future__
+
+import ast
+import builtins
+import linecache
+import re
+import sys
+import tempfile
+from ast import parse
+from collections.abc import Callable
+from functools import cached_property, partial
+from inspect import CO_COROUTINE
+from types import CodeType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from biograde.autograder.sandbox.inside import shell, standins
+from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
+from biograde.autograder.sandbox.protocol import Run
+
+if TYPE_CHECKING:
+    import asyncio
+
+_READS_HISTORY = re.compile(r"_(?<![\w.]_)_{0,2}\d*(?!\w| in |, *\w+ in | = )|Out\[")
+_RESULT = "<result>"
+_evaluate = eval  # runs while the student's built-ins are in force
+
+
+class Interpreter:
+    def __init__(self) -> None:
+        self.module = ModuleType("__main__")
+        self.namespace: dict[str, Any] = vars(self.module)
+        self._sources, self._results = [""], dict[int, Any]()
+        self._recent: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
+        self._keeps_results = False
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        standins.install()
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        self.namespace.update(
+            self._recent,
+            __builtins__=builtins,
+            In=self._sources,
+            Out=self._results,
+            grader=standins.Notebook(),
+            get_ipython=lambda: self.shell,
+        )
+        vars(builtins)["display"] = standins.nothing
+
+    @cached_property
+    def shell(self) -> Any:
+        return shell.start(self.module)
+
+    @cached_property
+    def _loop(self) -> "asyncio.AbstractEventLoop":
+        import asyncio
+
+        asyncio.set_event_loop(loop := asyncio.new_event_loop())
+        return loop
+
+    def open(self, cells: list[Run], folder: str) -> None:
+        self._main = sys.modules["__main__"]  # kept alive, as we run within it
+        sys.modules["__main__"] = self.module
+        sys.argv[:] = ["ipykernel_launcher.py"]
+        # As in a kernel, a student's file hides an installed library but not a standard one.
+        libraries = (n for n, path in enumerate(sys.path) if path.endswith("-packages"))
+        sys.path.insert(next(libraries, len(sys.path)), "")
+        sys.dont_write_bytecode = True
+        tempfile.tempdir = folder
+        self._keeps_results = any(_READS_HISTORY.search(cell.source) for cell in cells)
+
+    def prepare(self, cell: Run) -> Callable[[], None]:
+        """Compile a cell, and return what runs it."""
+        filename, source = f"{CELL_PREFIX}{cell.cell}>", cell.source
+        self._sources.append(source)
+        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+        if not shell.BARE_COMMAND.fullmatch(source):
+            try:
+                return partial(self._run, self._compile(source, filename, cell.protected))
+            except SyntaxError:
+                if not shell.SYNTAX.search(source):
+                    raise
+        python = shell.to_python(self.shell, source)
+        return partial(self._run, self._compile(python, filename, cell.protected))
+
+    def _compile(self, source: str, filename: str, protected: tuple[str, ...]) -> CodeType:
+        subject: str | ast.Module = source
+        if self._keeps_results or any(name in source for name in protected):
+            subject = tree = parse(source, filename)
+            tree.body = [statement for statement in tree.body if _survives(statement, protected)]
+            last = tree.body[-1] if tree.body else None
+            if self._keeps_results and isinstance(last, ast.Expr) and source.rstrip()[-1] != ";":
+                target = ast.copy_location(ast.Name(_RESULT, ast.Store()), last)
+                tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+        code: CodeType = compile(subject, filename, "exec", self._flags, dont_inherit=True)
+        return code
+
+    def _run(self, code: CodeType) -> None:
+        self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        try:
+            result = _evaluate(code, self.namespace)
+            if code.co_flags & CO_COROUTINE:
+                self._loop.run_until_complete(result)
+        finally:
+            if "matplotlib.pyplot" in sys.modules:
+                standins.close_figures()
+        if (result := self.namespace.pop(_RESULT, None)) is not None:
+            self._remember(result)
+
+    def _remember(self, result: object) -> None:
+        count, recent = len(self._sources) - 1, self._recent
+        self._results[count] = self.namespace[f"_{count}"] = result
+        # Like IPython, leave `_` alone once the student has assigned to it.
+        if all(self.namespace.get(name, value) is value for name, value in recent.items()):
+            recent.update({"_": result, "__": recent["_"], "___": recent["__"]})
+            self.namespace.update(recent)
+
+
+def _survives(statement: ast.stmt, protected: tuple[str, ...]) -> bool:
+    """Point a statement's protected targets at a spare name. Return whether it has others."""
+    if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
+        return True
+    pending = list(statement.targets) if isinstance(statement, ast.Assign) else [statement.target]
+    # A value made from the issued one, such as a DataFrame of it, is the student's own work.
+    used = {node.id for node in ast.walk(statement.value) if isinstance(node, ast.Name)}
+    others = False
+    while pending:
+        target = pending.pop()
+        if isinstance(target, ast.Tuple | ast.List):
+            pending += target.elts
+        elif isinstance(target, ast.Name) and target.id in protected and target.id not in used:
+            target.id = "<left out>"
+        else:
+            others = True
+    return others

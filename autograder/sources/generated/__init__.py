@@ -1,0 +1,1 @@
+"""Questions made from problems that are written with the authoring API."""

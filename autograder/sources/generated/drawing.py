@@ -1,0 +1,119 @@
+"""Draw and verify the data and the hidden inputs for a class. Nothing is stored here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from biograde.autograder.disk import MB
+from biograde.autograder.errors import InputError
+from biograde.autograder.fingerprint import digest, fingerprint
+from biograde.autograder.marking.marks import numbers_in
+from biograde.autograder.parallel import in_batches
+from biograde.autograder.problems.authoring import FunctionPart
+from biograde.autograder.problems.bank import authors_errors
+from biograde.autograder.problems.records import fields_of, pack
+from biograde.autograder.problems.section import Section
+from biograde.autograder.problems.suite import Inputs
+from biograde.autograder.problems.variants import draw, draw_suite, is_fixed, seeded
+from biograde.autograder.sources.generated.value_marks import printed
+from biograde.autograder.sources.generated.verify import Findings, examine, examine_suite
+
+MAX_DATA_BYTES = 1 * MB
+MAX_REDRAWS = 50
+Wanted = Mapping[str, Sequence[Section]]
+"""The problems that each student lacks."""
+
+
+@dataclass(frozen=True)
+class DrawnData:
+    packed: bytes
+    key_numbers: dict[str, str]
+    """For each part, the numbers in its answer, by which a classmate's copy is spotted."""
+
+
+def data_settings(section: Section) -> str:
+    """A digest of the settings that a problem's data is drawn with."""
+    if section.file:
+        with authors_errors(section):
+            return fingerprint(section.sizes, section.sampled, pack(fields_of(section.own_data)))
+    return fingerprint(section.problem.sizes | dict(section.sizes))
+
+
+class Drawer:
+    """It keeps what it finds on the way, for `faults`."""
+
+    def __init__(self, secret: bytes, original: bool) -> None:
+        self.secret, self.original = secret, original
+        self._findings: dict[str, Findings] = defaultdict(Findings)
+        self._fixed: dict[str, DrawnData] = {}
+
+    def hidden_inputs(self, section: Section, known: Mapping[str, Inputs]) -> dict[str, Inputs]:
+        """For the functions that are not among `known`."""
+        inputs = {}
+        for part in section.asked_of(FunctionPart):
+            if part.id not in known:
+                with authors_errors(section):
+                    suite = draw_suite(part, seeded(self.secret, "inputs", part.id))
+                    examine_suite(suite, self._findings[section.name])
+                inputs[part.id] = suite.inputs
+        return inputs
+
+    def data(
+        self, wanted: Wanted, held: Iterable[bytes], tick: Callable[[int], object]
+    ) -> Iterator[tuple[str, dict[str, DrawnData]]]:
+        """Each student's, by problem. Personal data is unlike any other, and any that is `held`."""
+        taken = {digest(b"", packed) for packed in held}
+        for batch, found in in_batches(lambda some: self._batch(some, wanted), list(wanted)):
+            for problem, more in found.items():
+                self._findings[problem].add(more)
+            for student, problems in batch.items():
+                pairs = zip(wanted[student], problems, strict=True)
+                yield student, {s.name: self._unshared(student, s, d, taken) for s, d in pairs}
+            tick(len(batch))
+
+    def faults(self, section: Section) -> list[str]:
+        findings = self._findings[section.name]
+        findings.data.clear()  # Shared data was drawn again, so it is no failure.
+        personal = not is_fixed(section, original=self.original)
+        return findings.faults(personal=personal, generated=not section.file)
+
+    def _batch(
+        self, students: Sequence[str], wanted: Wanted
+    ) -> tuple[dict[str, list[DrawnData]], dict[str, Findings]]:
+        found: dict[str, Findings] = defaultdict(Findings)
+        return {id: [self._one(id, s, found[s.name]) for s in wanted[id]] for id in students}, found
+
+    def _one(self, student: str, section: Section, found: Findings, redraws: int = 0) -> DrawnData:
+        if section.name in self._fixed:
+            return self._fixed[section.name]
+        with authors_errors(section):
+            rng = seeded(self.secret, "data", student, section.name, redraws)
+            drawn = draw(section, rng, original=self.original)
+            packed = msgspec.json.encode(drawn.packed)
+            if len(packed) > MAX_DATA_BYTES:
+                raise InputError(
+                    f"{section.file or section.name}: more than {MAX_DATA_BYTES // MB} MB "
+                    "of data is too much for a notebook. Set sample = true, or smaller sizes."
+                )
+            examine(drawn, found)
+        if is_fixed(section, original=self.original):
+            return self._fixed.setdefault(section.name, DrawnData(packed, {}))
+        keys = drawn.key.part_keys()
+        return DrawnData(packed, {k.part.id: numbers_in(printed(k.kind, k.answer)) for k in keys})
+
+    def _unshared(
+        self, student: str, section: Section, drawn: DrawnData, taken: set[bytes]
+    ) -> DrawnData:
+        if is_fixed(section, original=self.original):
+            return drawn
+        for redraws in range(1, MAX_REDRAWS):
+            if (identity := digest(b"", drawn.packed)) not in taken:
+                taken.add(identity)
+                return drawn
+            drawn = self._one(student, section, self._findings[section.name], redraws)
+        raise InputError(
+            f"{section.file or section.problem.source}: {section.name} has too few different "
+            "variants for this class. Use larger sizes, or more data to sample from."
+        )

@@ -1,0 +1,74 @@
+"""A question that is answered by writing a function, which is called on hidden inputs."""
+
+import pickle
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.marks import Mark
+from biograde.autograder.marking.question import Explanation, QuestionInfo, Request
+from biograde.autograder.notebook.conventions import AnswerCell, function_cell
+from biograde.autograder.notebook.writing import SelfCheck
+from biograde.autograder.problems.authoring import FunctionPart, Problem
+from biograde.autograder.problems.suite import Suite
+from biograde.autograder.rendering import render
+from biograde.autograder.sandbox.protocol import Calls, Read
+from biograde.autograder.sources.generated.function_marks import mark_function
+from biograde.autograder.sources.generated.part_question import PartQuestion
+
+_for_the_class = lru_cache(maxsize=64)
+"""Everyone has the same suite, so what is made from it is made once."""
+
+
+class FunctionQuestion(PartQuestion[FunctionPart]):
+    @classmethod
+    def describe(cls, problem: Problem, part: FunctionPart) -> QuestionInfo:
+        return replace(super().describe(problem, part), label="function")
+
+    @property
+    def suite(self) -> Suite:
+        return self.suites[self.part.id]
+
+    def instruction(self) -> str:
+        return _example(self.suite)
+
+    def answer_cell(self) -> AnswerCell:
+        return function_cell(self.part.id, self.part.parameters)
+
+    def self_check(self) -> SelfCheck:
+        return _example_check(self.suite)
+
+    def request(self) -> Request:
+        return Request([Read(self.part.id)], {self.part.id: _calls(self.suite)})
+
+    def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
+        return mark_function(self.suite, answers.outcome.trials.get(self.part.id, []))
+
+    def explain(self, mark: Mark) -> Explanation:
+        return Explanation("On the example, your function gives", self.part.id)
+
+
+@_for_the_class
+def _example(suite: Suite) -> str:
+    kind = suite.example.kind
+    return render(
+        "notebook/example.md",
+        part=suite.part,
+        arguments=suite.example_arguments,
+        result=kind.show(kind.rounded(suite.example_answer)),
+    )
+
+
+@_for_the_class
+def _example_check(suite: Suite) -> SelfCheck:
+    arguments = f"[{', '.join(suite.example_arguments)}]"
+    return repr(suite.example.kind), (arguments, to_plain(suite.example_answer))
+
+
+@_for_the_class
+def _calls(suite: Suite) -> Calls:
+    hidden = [pickle.dumps(case.arguments) for case in suite.hidden]
+    return Calls([pickle.dumps(suite.example.arguments)], hidden)

@@ -1,0 +1,80 @@
+"""What the kinds of question that a problem's parts become have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Generic
+
+from msgspec.structs import replace
+
+from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.marks import Mark, Verdict
+from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
+from biograde.autograder.notebook.conventions import AnswerCell
+from biograde.autograder.notebook.writing import SelfCheck
+from biograde.autograder.problems.authoring import P, Problem
+from biograde.autograder.problems.bank import blame
+from biograde.autograder.problems.key import Key
+from biograde.autograder.problems.records import fields_of
+from biograde.autograder.problems.suite import Suite
+from biograde.autograder.rendering import fill
+
+
+def with_data(text: str, key: Key) -> str:
+    is_template = "{{" in text or "{%" in text
+    return fill(text, {"data": key.data, **fields_of(key.data)}) if is_template else text
+
+
+@dataclass
+class PartQuestion(ABC, Generic[P]):
+    info: QuestionInfo
+    part: P
+    key: Key
+    suites: Mapping[str, Suite]
+
+    @classmethod
+    def describe(cls, problem: Problem, part: P) -> QuestionInfo:
+        hints = {wrong.name: wrong.hint for wrong in part.wrong_solutions}
+        return QuestionInfo(
+            part.id, part.title, part.points, problem.name, problem.title, part.prompt, hints=hints
+        )
+
+    def prompt(self) -> str:
+        section = self.key.section
+        steps = (section.parts[id].prompt for id in section.unasked_steps.get(self.part.id, ()))
+        lead_in = "".join(f"*A step that is not marked:* {step}\n\n" for step in steps)
+        return with_data(lead_in + self.part.prompt, self.key)
+
+    def instruction(self) -> str:
+        return ""
+
+    @abstractmethod
+    def answer_cell(self) -> AnswerCell: ...
+
+    def self_check(self) -> SelfCheck | None:
+        return None
+
+    def typed_form(self) -> str | None:
+        return None
+
+    @abstractmethod
+    def request(self) -> Request: ...
+
+    def mark(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
+        try:
+            mark = self._judge(answers, earlier)
+        except Exception as error:
+            mark = Mark(Verdict.FAULT, fault=blame(error, self.key.section.problem.source))
+        return replace(mark, digest=self._digest(answers))
+
+    @abstractmethod
+    def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark: ...
+
+    def _digest(self, answers: Answers) -> str:
+        return answers.code_digest(self.part.id)
+
+    def explain(self, mark: Mark) -> Explanation:
+        return Explanation()
+
+    def solution(self) -> Solution | None:
+        return None

@@ -1,0 +1,53 @@
+"""Work a problem through outside any course, on its original data or a user's file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from numpy.random import default_rng
+
+from biograde.autograder.errors import InputError, unknown
+from biograde.autograder.problems.authoring import Problem, Rejected, ValuePart
+from biograde.autograder.problems.key import Key
+from biograde.autograder.problems.section import Section
+from biograde.autograder.problems.variants import draw
+
+
+def section_to_solve(
+    problem: Problem,
+    parts: Sequence[str],
+    sizes: Mapping[str, Any],
+    file: Path | None,
+    seed: int | None,
+) -> Section:
+    """With no `parts`, all of them."""
+    problem.check_sizes(sizes, has_file=bool(file))
+    whole = Section.whole(problem, sizes=sizes, file=file, sampled=bool(file) and seed is not None)
+    values = [part.id for part in whole.asked_of(ValuePart)]
+    for part in parts:
+        if part not in values:
+            raise InputError(f"{problem.name}: {unknown('part with a value', part, values)}")
+    if sizes and not file and seed is None and problem.original:
+        raise InputError("--set needs a FILE or a --seed: the original data has its own sizes.")
+    return replace(whole, asked=tuple(p for p in whole.asked if p.id in parts or not parts))
+
+
+def key_to_solve(section: Section, seed: int | None) -> Key:
+    """For the section's file or the original data; else, or with a seed, for a fresh variant."""
+    if section.file and seed is None:
+        key = Key(section, {})
+        key.data = section.own_data  # It may be far too large to store or show.
+        return key
+    original = seed is None and section.problem.original is not None
+    return draw(section, default_rng(seed or 0), original=original).key
+
+
+def solved_values(key: Key) -> Iterator[tuple[str, Any]]:
+    """Each part's unrounded answer, leaving out the parts that the data does not allow."""
+    for part in key.section.asked_of(ValuePart):
+        try:
+            answer = key[part.id].answer
+        except Rejected:
+            continue
+        yield part.id, sorted(answer) if isinstance(answer, set) else answer

@@ -1,0 +1,65 @@
+"""A question that is answered by assigning a variable."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from biograde.autograder.answers.kind import clip
+from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.marks import Mark
+from biograde.autograder.marking.question import Explanation, Request, Solution
+from biograde.autograder.notebook.conventions import AnswerCell, variable_cell
+from biograde.autograder.notebook.writing import SelfCheck
+from biograde.autograder.problems.authoring import Rejected, ValuePart
+from biograde.autograder.problems.exposition import MAX_ROWS, Step
+from biograde.autograder.sandbox.protocol import Read
+from biograde.autograder.sources.generated.part_question import PartQuestion
+from biograde.autograder.sources.generated.value_marks import mark_value
+
+MAX_ANSWER = 4000
+
+
+class ValueQuestion(PartQuestion[ValuePart]):
+    def instruction(self) -> str:
+        return f"Set `{self.part.id}` to {self.typed_form()}."
+
+    def answer_cell(self) -> AnswerCell:
+        return variable_cell(self.part.id)
+
+    def self_check(self) -> SelfCheck:
+        return repr(self.key.kind(self.part)), None
+
+    def typed_form(self) -> str:
+        return self.key.kind(self.part).describe()
+
+    def request(self) -> Request:
+        return Request([Read(self.part.id)])
+
+    def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
+        readings = answers.outcome.values.get(self.part.id, [])
+        return mark_value(self.key, self.part.id, readings, earlier)
+
+    def explain(self, mark: Mark) -> Explanation:
+        part, figure = self.part, None
+        if part.drawing and mark.answer is not None and not mark.form:
+            # A drawing was not made for every value that a student can give, and is a courtesy.
+            with suppress(Exception):
+                figure = part.drawing(self.key.data, self.key.kind(part).read(mark.answer))
+        return Explanation(variable=part.id, figure=figure)
+
+    def solution(self) -> Solution:
+        part = self.part
+        try:
+            part_key = self.key[part.id]
+            answer = part_key.answer
+        except Rejected as error:
+            return Solution([Step(f"This part needs {error}.")])
+        return Solution(
+            list(part_key.call(part.steps)) if part.steps else [],
+            _shortened(part_key.kind.show(answer)),
+            part.drawing(self.key.data, answer) if part.drawing else None,
+        )
+
+
+def _shortened(answer: str) -> str:
+    lines = clip(answer, MAX_ANSWER).split("\n")
+    return "\n".join(lines[:MAX_ROWS] + ["…"] * (len(lines) > MAX_ROWS))

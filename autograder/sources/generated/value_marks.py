@@ -1,0 +1,133 @@
+"""Mark the parts that ask for a value."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from biograde.autograder.answers.kind import Kind, Unreadable, clip
+from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.marking.marks import MAX_SHOWN, Mark, Verdict, best
+from biograde.autograder.problems.key import Key, PartKey
+from biograde.autograder.problems.misconceptions import WrongSolution
+from biograde.autograder.problems.records import fields_of
+
+
+def mark_value(key: Key, part_id: str, readings: Sequence[Any], before: Mapping[str, Mark]) -> Mark:
+    """The better of a variable's readings, or the last readable one if it could be guessed."""
+    marks = [
+        _mark_reading(key, key[part_id], value, before) for value in readings if not _blank(value)
+    ]
+    readable = [mark for mark in marks if mark.verdict != Verdict.UNREADABLE]
+    if readable and key[part_id].kind.chance:
+        return best(readable[-1:])
+    return best(marks)
+
+
+def _blank(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return (
+            all(map(_blank, value.values() if isinstance(value, dict) else value)) and value != []
+        )
+    return value is None or (isinstance(value, str) and not value.strip(" .…\n"))
+
+
+def _mark_reading(key: Key, part_key: PartKey, value: Any, before: Mapping[str, Mark]) -> Mark:
+    kind = part_key.kind
+    try:
+        given = kind.read(value)
+    except Unreadable as error:
+        return Mark(Verdict.UNREADABLE, form=str(error), check=str(error))
+    flaw = kind.flaw(given)
+    verdict, credit, mistakes = _judge(key, part_key, given, before)
+    return Mark(
+        verdict,
+        float(credit),
+        answer=to_plain(given) if isinstance(given, set) else given,
+        shown=clip(kind.show(given), MAX_SHOWN),
+        form=flaw if credit < 1 else "",
+        check=flaw,
+        rounded=printed(kind, given) if verdict != Verdict.CORRECT else "",
+        misconceptions=tuple(mistake.name for mistake in mistakes),
+    )
+
+
+def printed(kind: Kind, value: Any) -> str:
+    """The same text for two answers that agree to the precision asked for."""
+    return clip(kind.show(kind.rounded(value)), 400)
+
+
+def _judge(
+    key: Key, part_key: PartKey, given: Any, before: Mapping[str, Mark]
+) -> tuple[Verdict, float, list[WrongSolution]]:
+    credit = part_key.credit(given)
+    if credit == 1:
+        return Verdict.CORRECT, 1.0, []
+    mistakes = part_key.diagnose(given)
+    for own, verdict in _from_own_answers(key, part_key, before):
+        # The solution was not written for a student's values; where it fails, nothing follows.
+        with suppress(Exception), np.errstate(all="raise"):
+            if verdict == Verdict.FOLLOWS and not _qualifies(own):
+                continue
+            own_credit = own.credit(given)
+            if own_credit == 1:
+                return verdict, 1.0, []
+            credit = max(credit, own_credit)
+            mistakes = mistakes or own.diagnose(given)
+    if mistakes:
+        return Verdict.MISCONCEPTION, credit, mistakes
+    return (Verdict.PARTLY if credit else Verdict.WRONG), credit, []
+
+
+def _from_own_answers(
+    key: Key, part_key: PartKey, before: Mapping[str, Mark]
+) -> Iterator[tuple[PartKey, Verdict]]:
+    """The question again, for each way that the student may have used their earlier answers."""
+    options = [_earlier_values(key, key[name], before.get(name)) for name in part_key.part.follows]
+    combinations = list(itertools.product(*options))[1:]
+    for chosen in sorted(combinations, key=lambda c: not all(right for _, right in c)):
+        verdict = Verdict.CORRECT if all(right for _, right in chosen) else Verdict.FOLLOWS
+        yield part_key.given([value for value, _ in chosen]), verdict
+
+
+def _earlier_values(key: Key, earlier: PartKey, mark: Mark | None) -> list[tuple[Any, bool]]:
+    """Values that may have been carried forward, the key's first, and whether each is right."""
+    values = [(earlier.answer, True), (earlier.kind.rounded(earlier.answer), True)]
+    if mark is not None and mark.answer is not None and not mark.form:
+        own = earlier.kind.read(mark.answer)
+        right = mark.verdict == Verdict.CORRECT
+        if right or not (_copied(own, key) or (_trivial(own) and not _trivial(earlier.answer))):
+            values += [(own, right), (earlier.kind.rounded(own), right)]
+            # They may have written the value rounded, and gone on with it unrounded.
+            values += [(earlier.mistakes[m], False) for m in earlier.diagnose(own) if not right]
+    return [value for place, value in enumerate(values) if value not in values[:place]]
+
+
+def _qualifies(own: PartKey) -> bool:
+    return own.part.qualifier is None or bool(own.call(own.part.qualifier))
+
+
+def _copied(value: Any, key: Key) -> bool:
+    """Whether this is just some of the given data, such as the starting point of an iteration."""
+    given = fields_of(key.data).values()
+    return isinstance(value, dict | list) and any(
+        len(field) == len(value) and to_plain(field) == value
+        for field in given
+        if isinstance(field, dict | list | np.ndarray)
+    )
+
+
+def _trivial(value: Any) -> bool:
+    """Zero, empty, or the same in every place."""
+    leaves = list(_leaves(value))
+    return not any(leaves) or (len(leaves) > 1 and len(set(leaves)) == 1)
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | dict | set):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(item)
+    else:
+        yield value
