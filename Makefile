@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: install demo test lint packages bench lock
+.PHONY: install demo test lint packages lowest bench lock
 
 install: .venv/installed
 
@@ -28,6 +28,12 @@ lint: install
 
 packages: install
 	.ci/packages
+
+lowest: install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
+	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --compile-bytecode -e ".[dask]"
+	$(BIN)/uv pip install --quiet --python build/lowest $$(grep -E '^(hypothesis|playwright|pytest|pytest-xdist)==' requirements.lock)
+	build/lowest/bin/pytest -n auto --dist loadfile
 
 bench: install build/peers/installed
 	$(BIN)/python benchmarks/against_peers.py build/peers/bin/python
