@@ -17,3 +17,4 @@ class Student(Struct, frozen=True):
     email: str = ""
     identifiers: dict[str, str] = {}
     """Every other identifier that a roster gave, by kind, such as `canvas_id` or `login`."""
+    dropped: bool = False

@@ -86,6 +86,10 @@ class Work:
     """The time in the name of otter's zip. It sorts as text, and the student can forge it."""
     other_variants: frozenset[str] = frozenset()
     """The variant codes of the notebooks that were passed over, where they differ."""
+    damaged: bool = False
+    """The file is cut off or broken, and only its whole cells were read."""
+    other_assignment: bool = False
+    """It is unreadable because it is work on another assignment."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +114,18 @@ class HandIn:
     """The LMS's own prefix for this attempt, which its feedback upload needs."""
     paths: Sequence[str] = ()
     """Every entry of the download that belongs to this attempt."""
+    sure: bool = True
+    """False if nothing but its variant code says whose it is."""
+    account: str = ""
+    """The same for one sender in every download of an LMS. Empty if unknown."""
+    team: bool = False
+    """The account is a group's."""
+    upload: int | None = None
+    """Canvas's number for the file, which rises with time."""
+    time_unknown: bool = False
+    """Its system keeps times, but this one is missing or cannot be read."""
+    taken_after: datetime | None = None
+    """The latest time in a Moodle download, which was thus taken no earlier."""
 
 
 @dataclass(frozen=True)
