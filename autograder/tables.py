@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -103,19 +104,26 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def copy_with_column(
-    source: Path, out: Path, column: int, values: Mapping[int, str | float]
+def copy_columns(
+    source: Path,
+    out: Path,
+    kept: Sequence[int],
+    *,
+    header: int,
+    changed: int,
+    values: Mapping[int, str | Decimal],
 ) -> None:
-    """Copy a table with new values in one column. Rows and columns count as in `read_rows`.
+    """Copy the `kept` columns of a table, with new values by row in the column `changed`.
 
-    In a text file every other byte stays as it was, and numbers take the file's decimal mark.
+    Rows and columns count as in `read_rows`, and the rows above `header` are copied whole.
+    In a text file the other cells keep their bytes, and numbers take the file's decimal mark.
     """
     data = read_bounded(source, MAX_BYTES)
+    values = {row: _cell(v) if isinstance(v, str) else v for row, v in values.items()}
     if data.startswith(_WORKBOOK):
         from biograde.autograder import workbooks
 
-        guarded = {row: _cell(v) if isinstance(v, str) else v for row, v in values.items()}
-        write_atomically(out, workbooks.with_column(source, data, column, guarded))
+        write_atomically(out, workbooks.copy_columns(source, data, kept, header, changed, values))
         return
     decoded = _decode_file(source, data)
     separator = _separator(decoded.text)
@@ -125,10 +133,17 @@ def copy_with_column(
     records, start = [], 0
     for index, _ in enumerate(reader):
         record, start = "".join(lines[start : reader.line_num]), reader.line_num
-        if index in values:
-            value = values[index]
-            text = _cell(value) if isinstance(value, str) else _cell(value).replace(".", mark)
-            record = _with_cell(record, separator, column, text)
+        body = record.rstrip("\r\n")
+        if index >= header and body:
+            cells = _written_cells(body, separator)
+            if index in values:
+                value = values[index]
+                text = value if isinstance(value, str) else str(value).replace(".", mark)
+                cells += [""] * (changed + 1 - len(cells))
+                quoted = separator in text or '"' in text + cells[changed]
+                cells[changed] = '"' + text.replace('"', '""') + '"' if quoted else text
+            ending = record[len(body) :]
+            record = separator.join(cells[at] for at in kept if at < len(cells)) + ending
         records.append(record)
     encoded = "".join(records).encode(decoded.encoding, errors="replace")
     write_atomically(out, decoded.byte_order_mark + encoded)
@@ -140,13 +155,9 @@ def _decimal_mark(rows: Iterable[list[str]], separator: str) -> str:
     return max(".,", key=lambda mark: (marks[mark], mark == usual))
 
 
-def _with_cell(record: str, separator: str, column: int, value: str) -> str:
-    body = record.rstrip("\r\n")
-    cells = re.findall(f'( *"(?:[^"]|"")*"|[^{separator}]*){separator}', body + separator)
-    cells += [""] * (column + 1 - len(cells))
-    quoted = separator in value or '"' in value + cells[column]
-    cells[column] = '"' + value.replace('"', '""') + '"' if quoted else value
-    return separator.join(cells) + record[len(body) :]
+def _written_cells(record: str, separator: str) -> list[str]:
+    """A record's cells as they stand in the file, with their quotation marks."""
+    return re.findall(f'( *"(?:[^"]|"")*"|[^{separator}]*){separator}', record + separator)
 
 
 def _decode_file(path: Path, data: bytes) -> Decoded:

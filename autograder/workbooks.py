@@ -4,8 +4,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -19,31 +20,46 @@ MAX_CELLS = 5_000_000
 
 
 def read_rows(path: Path, data: bytes) -> list[list[str]]:
-    with _opened(path, data, values_only=True) as book:
+    with _opened(path, data) as book:
         return _table(path, book)[1]
 
 
-def with_column(path: Path, data: bytes, column: int, values: Mapping[int, str | float]) -> bytes:
-    with _opened(path, data, values_only=True) as book:
+def copy_columns(
+    path: Path,
+    data: bytes,
+    kept: Sequence[int],
+    header: int,
+    changed: int,
+    values: Mapping[int, str | Decimal],
+) -> bytes:
+    """A new workbook of plain values, since a formula may refer to a column that is left out."""
+    copy = openpyxl.Workbook()
+    sheet = copy.worksheets[0]
+    with _opened(path, data) as book:
         title, _ = _table(path, book)
+        sheet.title = title
+        for index, row in enumerate(book[title].iter_rows()):
+            for place, at in enumerate(kept if index >= header else range(len(row))):
+                cell = sheet.cell(index + 1, place + 1)
+                if at == changed and index in values:
+                    cell.value, cell.number_format = values[index], "0.00"
+                elif at < len(row) and row[at].value is not None:
+                    cell.value, cell.number_format = row[at].value, row[at].number_format
+                if cell.data_type == "f":  # openpyxl takes any text after "=" for a formula.
+                    cell.data_type = "s"
     out = io.BytesIO()
-    with _opened(path, data, values_only=False) as book:
-        for row, value in values.items():
-            book[title].cell(row + 1, column + 1).value = value
-        book.save(out)
+    copy.save(out)
     return out.getvalue()
 
 
 @contextmanager
-def _opened(path: Path, data: bytes, *, values_only: bool) -> Iterator[Any]:
+def _opened(path: Path, data: bytes) -> Iterator[Any]:
     try:
         entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise InputError(f"{path}: unpacks to more than {MAX_UNPACKED_BYTES // MB} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            yield openpyxl.load_workbook(
-                io.BytesIO(data), read_only=values_only, data_only=values_only
-            )
+            yield openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise

@@ -29,6 +29,14 @@ class Bundle:
     late: bool = False
     lms: str = ""
     lms_key: str = ""
+    team: bool = False
+    upload: int | None = None
+    taken_after: datetime | None = None
+
+    @property
+    def time_unknown(self) -> bool:
+        """Every system but Canvas should have given a time."""
+        return self.submitted_at is None and self.lms not in ("", "canvas")
 
     def paths(self) -> list[str]:
         entries = [*(entry for _, entry in self.uploads), *self.records]

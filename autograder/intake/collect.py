@@ -1,12 +1,12 @@
 """Every attempt in a file, a folder or an LMS download."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from biograde.autograder.errors import InputError, unknown
+from biograde.autograder.errors import InputError
 from biograde.autograder.intake.bundle import Bundle
 from biograde.autograder.intake.entries import (
     MAX_ATTEMPT_BYTES,
@@ -20,8 +20,9 @@ from biograde.autograder.intake.entries import (
     zip_entries,
 )
 from biograde.autograder.intake.layout import divide, lone_file
-from biograde.autograder.intake.matching import Matcher
+from biograde.autograder.intake.matching import Evidence, Matcher
 from biograde.autograder.intake.model import Expected, HandIn, Ignored, Work
+from biograde.autograder.intake.teams import mark_teams
 from biograde.autograder.intake.unpack import TOO_MUCH
 from biograde.autograder.intake.work import choose_work
 from biograde.autograder.lms.directory import Directory
@@ -31,18 +32,12 @@ MAX_GIGABYTES = 50
 MAX_PATH_LENGTH = 1_000
 
 
-def collect(
-    path: Path, expected: Expected, assigned: Mapping[str, str] = {}
-) -> Iterator[HandIn | Ignored]:
+def collect(path: Path, expected: Expected) -> Iterator[HandIn | Ignored]:
     """Account for every entry, reading one attempt at a time.
 
-    `assigned` maps an attempt's `source` to the student whom staff chose. Of one student's
-    attempts, the latest comes last. InputError is raised before the first item or not at all.
+    InputError is raised before the first item or not at all.
     """
     directory = Directory(expected.roster)
-    for student in assigned.values():
-        if student not in directory.students:
-            raise InputError(unknown("student", student, directory.students))
     with ExitStack() as stack:
         try:
             bundles, ignored = _survey(path, expected, directory, stack)
@@ -50,8 +45,8 @@ def collect(
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"{path}: cannot be read as submissions: {cause}.") from error
         yield from ignored
-        matcher = Matcher(directory, expected.variants, assigned, lambda b: _read(b, expected)[1])
-        for match in matcher.match_all(bundles):
+        matcher = Matcher(directory, expected.variants, lambda b: _read(b, expected)[1])
+        for match in matcher.match_all(mark_teams(bundles, directory)):
             bundle = match.bundle
             files, work = _read(bundle, expected)
             yield HandIn(
@@ -65,6 +60,12 @@ def collect(
                 bundle.lms,
                 bundle.lms_key,
                 bundle.paths(),
+                sure=match.evidence != Evidence.VARIANT,
+                account=bundle.account if bundle.lms else "",
+                team=bundle.team,
+                upload=bundle.upload,
+                time_unknown=bundle.time_unknown,
+                taken_after=bundle.taken_after,
             )
 
 

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -36,6 +37,8 @@ class Entry:
     """With `/` between folders."""
     size: int
     read: Callable[[], bytes]
+    modified: datetime | None = None
+    """The time of a zip's entry, which has no zone."""
 
 
 def is_clutter(path: str) -> bool:
@@ -97,7 +100,15 @@ def zip_entries(source: ZipSource, most: int) -> Iterator[Entry | Ignored]:
         if stat.S_ISLNK(info.external_attr >> 16):
             yield Ignored(path, _NOT_A_FILE)
         elif not path.endswith("/") and path:
-            yield Entry(path, info.file_size, partial(_read_member, archive, info))
+            yield Entry(path, info.file_size, partial(_read_member, archive, info), _zip_time(info))
+
+
+def _zip_time(info: zipfile.ZipInfo) -> datetime | None:
+    """A zip's calendar begins in 1980, so tools write that year when they keep no time."""
+    try:
+        return datetime(*info.date_time) if info.date_time[0] > 1980 else None
+    except ValueError:
+        return None
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str:

@@ -1,4 +1,4 @@
-"""Deciding whose each attempt is, and in which order one student's attempts came."""
+"""Deciding whose each attempt is."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -17,7 +17,6 @@ class Evidence(IntEnum):
     NAME = 2
     NAME_AND_VARIANT = 3
     IDENTIFIER = 4
-    STAFF = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +31,11 @@ class Match:
 class Matcher:
     directory: Directory
     variants: Mapping[str, str]
-    assigned: Mapping[str, str]
     read: Callable[[Bundle], Work]
     """Called only where the names in the download do not settle the matter."""
 
     def match_all(self, bundles: Sequence[Bundle]) -> Iterator[Match]:
-        """Every bundle once, with each student's latest last."""
+        """Every bundle once. The order says nothing about which attempt is the latest."""
         by_student = defaultdict(list)
         for bundle in bundles:
             match = self._match(bundle)
@@ -46,21 +44,14 @@ class Matcher:
             else:
                 by_student[match.student].append(match)
         for matches in by_student.values():
-            if len(matches) > 1:
-                matches = self._one_sender(matches)
-                yield from (match for match in matches if not match.student)
-                matches = self._in_order([match for match in matches if match.student])
-            yield from matches
+            yield from self._one_sender(matches)
 
     def _match(self, bundle: Bundle) -> Match:
-        if bundle.source in self.assigned:
-            return Match(bundle, self.assigned[bundle.source], Evidence.STAFF, "Assigned by staff.")
         if len(bundle.senders) > 1:
             return self._match_group(bundle)
         sender = bundle.senders[0] if bundle.senders else Sender()
         match = self._match_sender(bundle, sender)
-        other_name = sender.name and match.student not in self.directory.named(sender.name)
-        if match.student and bundle.lms and other_name:
+        if match.student and bundle.team:
             note = f"Handed in as {sender.name!r}: if that is a group, no other member is credited."
             return replace(match, note=f"{match.note} {note}")
         return match
@@ -80,7 +71,7 @@ class Matcher:
                 return Match(bundle, min(found), Evidence.IDENTIFIER, "Matched by identifier.")
             return Match(bundle, min(found), Evidence.NAME, "Matched by name.")
 
-        # From here on, a Moodle number may be that of an earlier assignment or of a team.
+        # From here on, a Moodle number may be that of an earlier assignment.
         owner = self._owner(bundle)
         if not named and " " not in sender.name:  # Moodle's blind marking
             found = numbered
@@ -117,7 +108,7 @@ class Matcher:
         """Where several senders seem to be one student, unmatch those who may be someone else."""
 
         def sender(match: Match) -> str | Evidence:
-            return match.bundle.account or match.evidence
+            return match.bundle.account or match.bundle.lms_key or match.evidence
 
         if len({sender(match) for match in matches}) == 1:
             return list(matches)
@@ -130,44 +121,6 @@ class Matcher:
         needed = min(Evidence.NAME_AND_VARIANT, sorted(best.values())[-2] + 1)
         note = f"It seems to be from {matches[0].student}, but so does another sender's work."
         return [m if best[sender(m)] >= needed else _unmatched(m.bundle, note) for m in matches]
-
-    def _in_order(self, matches: Sequence[Match]) -> list[Match]:
-        if len(matches) < 2:
-            return list(matches)
-        if all(match.bundle.submitted_at for match in matches):
-            return sorted(matches, key=lambda m: (m.bundle.submitted_at, m.evidence))
-        drafts = sorted((self._draft(match) for match in matches), key=_Draft.rank)
-        last = drafts[-1]
-        rivals = [d for d in drafts if d.standing == last.standing and d.content != last.content]
-        if last.match.evidence == Evidence.STAFF or all(
-            "" < rival.exported < last.exported for rival in rivals
-        ):
-            return [draft.match for draft in drafts]
-        note = (
-            f"One of {len(matches)} files from {last.match.student} with different answers, "
-            "and nothing tells which is the latest."
-        )
-        return [_unmatched(match.bundle, note) for match in matches]
-
-    def _draft(self, match: Match) -> "_Draft":
-        work = self.read(match.bundle)
-        standing = (match.evidence == Evidence.STAFF, not work.unreadable, work.answered > 0)
-        content = hash(tuple(cell.source for cell in work.cells))
-        return _Draft(match, standing, work.exported, content)
-
-
-@dataclass(frozen=True)
-class _Draft:
-    """What decides between one student's attempts when the download gives no times."""
-
-    match: Match
-    standing: tuple[bool, bool, bool]
-    """Chosen by staff; readable; with answers."""
-    exported: str
-    content: int
-
-    def rank(self) -> tuple[tuple[bool, bool, bool], str]:
-        return self.standing, self.exported
 
 
 def _unmatched(bundle: Bundle, note: str) -> Match:

@@ -5,14 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
-from zoneinfo import ZoneInfo
+from datetime import UTC, datetime, timedelta, tzinfo
 
 from biograde.autograder.disk import MB
 from biograde.autograder.intake.bundle import Bundle, Sender
 from biograde.autograder.intake.entries import READ_ERRORS, Entry
 from biograde.autograder.intake.gradescope import read_metadata
-from biograde.autograder.lms.directory import ANY, CANVAS, EMAIL, LOGIN, NUMBER, PARTICIPANT
+from biograde.autograder.lms.directory import ANY, CANVAS, EMAIL, LOGIN, NUMBER, PARTICIPANT, folded
+from biograde.autograder.lms.times import parse_time
 from biograde.autograder.tables import decode
 
 Group = Sequence[tuple[re.Match[str], Entry]]
@@ -35,21 +35,27 @@ class Download:
 
 
 _CANVAS = re.compile(
-    r"(?P<key>(?:LATE_)?anon_[A-Za-z0-9]{5}"
+    r"(?P<key>(?:LATE_)?(?P<anonymous>anon_[A-Za-z0-9]{5})"
     # A date in a file's name, as in otter's zips, is not a pair of ids.
     r"|(?P<name>[^/ .]*?)(?:_LATE|_late)?_(?!\d{4}_\d\d_\d\d(?!\d))(?P<user>[1-9]\d*))"
-    r"_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
+    r"_(?:(?P<upload>[1-9]\d{0,17})_(?P<file>.+)|(?:text|link)\.html)"
 )
+_CANVAS_REPEAT = re.compile(r"^([^.]*?)-(?:\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.")
 _MOODLE = re.compile(
-    r"(?P<key>(?P<name>[^/]*)_(?P<number>\d+))_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.+)"
+    r"(?P<key>(?P<name>[^/]*?)(?:_(?P<number>\d+))?)"
+    r"_assignsubmission_(?P<plugin>[a-z]+)(?:_?/|_)(?P<file>.+)"
 )
+_ZIP_TICK = timedelta(seconds=2)
 _BLACKBOARD = re.compile(
     r"(?P<key>(?P<who>[^/]+?_[^/]+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5}))(?:\.txt|_(?P<file>.+))"
 )
+_IN_FIELD = r"(?:(?!- )[^/])"
 _BRIGHTSPACE = re.compile(
-    r"(?P<key>(?P<account>\d+-\d+ - (?P<name>[^/]+?)) - (?P<time>(?:(?! - )[^/])*\d{4}[^/]*?))"
-    r"(?:/| - )(?P<file>.+)"
+    r"(?P<key>(?P<account>\d+-\d+ - (?P<who>[^/]+?)) ?- "
+    # A date in any language has two runs of digits, and a student number has one.
+    rf"(?P<time>(?={_IN_FIELD}*?\d(?:(?!\d){_IN_FIELD})+\d){_IN_FIELD}+?))(?:/| - )(?P<file>.+)"
 )
+_STUDENT_NUMBER = re.compile(r"\b[A-Za-z]{0,3}\d{5,}[A-Za-z]?\b")
 _GRADESCOPE = re.compile(r"(?P<key>submission_\d+)/(?P<file>.+)")
 GRADESCOPE_METADATA = "submission_metadata.yml"
 
@@ -59,30 +65,56 @@ def canvas(download: Download) -> Iterator[Bundle]:
         first = group[0][0]
         uploads = [(found["file"] or "text.html", entry) for found, entry in group]
         # Canvas numbers a repeated file name, but the notebook still asks for the plain one.
-        plain = {re.sub(r"^([^.]*)-\d+\.", r"\1.", name): entry for name, entry in uploads}
+        plain = {_CANVAS_REPEAT.sub(r"\1.", name): entry for name, entry in uploads}
         given = {name for name, _ in uploads}
         uploads += [
             (name, entry)
             for name, entry in plain.items()
             if name not in given and not name.endswith((".ipynb", ".zip"))
         ]
-        upload = max(found["upload"] or "" for found, _ in group)
+        upload = max((int(found["upload"]) for found, _ in group if found["upload"]), default=None)
         yield Bundle(
             download.root + key,
             uploads,
             [Sender(first["name"], {CANVAS: first["user"]})] if first["user"] else [],
-            account=key,
+            account=first["user"] or first["anonymous"],
             late=bool(re.search(r"^LATE_anon|_(LATE|late)_\d+$", key)),
             lms="canvas",
             lms_key=f"{key}_{upload}" if upload else "",
+            upload=upload,
         )
 
 
 def moodle(download: Download) -> Iterator[Bundle]:
-    for key, group in download.groups(_MOODLE).items():
-        first = group[0][0]
-        sender = Sender(first["name"], {PARTICIPANT: first["number"]})
-        yield Bundle(download.root + key, _uploads(group), [sender], key, lms="moodle", lms_key=key)
+    groups = download.groups(_MOODLE)
+    times = _moodle_times(groups, download.zone)
+    taken_after = max(times.values(), default=None)
+    for key, group in groups.items():
+        name, number = group[0][0].group("name", "number")
+        yield Bundle(
+            download.root + key,
+            _uploads(group),
+            [Sender(name, {PARTICIPANT: number} if number else {})],
+            account=number or key,  # The name changes when blind marking ends.
+            submitted_at=times.get(key),
+            lms="moodle",
+            lms_key=key,
+            taken_after=taken_after,
+        )
+
+
+def _moodle_times(groups: Mapping[str, Group], zone: tzinfo) -> dict[str, datetime]:
+    """Each sender's latest upload, unless the times are those of zipping the download again."""
+    times = {}
+    for key, group in groups.items():
+        # Only uploads are stored files. Typed text becomes a file when the download is made.
+        uploads = [entry for found, entry in group if found["plugin"] == "file"]
+        if known := [entry.modified for entry in uploads if entry.modified]:
+            times[key] = known
+    every = [time for known in times.values() for time in known]
+    if len(times) > 1 and max(every) - min(every) <= _ZIP_TICK:
+        return {}
+    return {key: max(known).replace(tzinfo=zone) for key, known in times.items()}
 
 
 def blackboard(download: Download) -> Iterator[Bundle]:
@@ -104,27 +136,27 @@ def blackboard(download: Download) -> Iterator[Bundle]:
             download.root + key,
             [(original.get(f"{key}_{name}", name), entry) for name, entry in _uploads(group)],
             [sender],
-            account=first["who"],
+            account=sender.identifiers[LOGIN],
             records=records,
-            submitted_at=_time(first["time"], ["%Y-%m-%d-%H-%M-%S"], download.zone),
+            submitted_at=parse_time(
+                "{}-{}-{} {}:{}:{}".format(*first["time"].split("-")), download.zone
+            ),
             lms="blackboard",
             lms_key=key,
         )
 
 
 def brightspace(download: Download) -> Iterator[Bundle]:
-    days = ["%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d"]
-    formats = [f"{day} {clock}" for day in days for clock in ("%I:%M %p", "%H:%M")]
     for key, group in download.groups(_BRIGHTSPACE).items():
         first = group[0][0]
-        time = re.sub(r"[.,]", "", first["time"])
-        time = re.sub(r"(?i)(\d)_?(\d\d)(\s[ap]m)?$", r"\1:\2\3", time)
+        number = _STUDENT_NUMBER.search(first["who"])
+        name = _STUDENT_NUMBER.sub("", first["who"]).strip(" -")
         yield Bundle(
             download.root + key,
             _uploads(group),
-            [Sender(first["name"])],
+            [Sender(name, {NUMBER: number[0]} if number else {})],
             account=first["account"],
-            submitted_at=_time(time, formats, download.zone),
+            submitted_at=parse_time(first["time"], download.zone),
             lms="brightspace",
             lms_key=key,
         )
@@ -138,13 +170,15 @@ def gradescope(download: Download) -> Iterator[Bundle]:
             metadata = read_metadata(entry)
     for key, group in groups.items():
         created, submitters = metadata.get(key, ("", []))
-        time = re.sub(r"\.\d+|[ T]", "", created)
+        senders = [_submitter(submitter) for submitter in submitters]
+        # Each new submission has a new folder, so only its submitters are the same next time.
+        people = (s.identifiers.get(EMAIL) or s.identifiers.get(NUMBER) or s.name for s in senders)
         yield Bundle(
             download.root + key,
             _uploads(group),
-            [_submitter(submitter) for submitter in submitters],
-            account=key,
-            submitted_at=_time(time, ["%Y-%m-%d%H:%M:%S%z"], download.zone),
+            senders,
+            account=" ".join(sorted(map(folded, people))),
+            submitted_at=parse_time(created, download.zone),
             lms="gradescope",
             lms_key=key,
         )
@@ -160,7 +194,7 @@ def nbgrader(download: Download, assignment: str) -> Iterator[Bundle]:
             [Sender("", {ANY: key})],
             account=key,
             records=records,
-            submitted_at=_nbgrader_time(_record(records)),
+            submitted_at=parse_time(_record(records), download.zone, unstated=UTC),
             lms="nbgrader",
         )
 
@@ -189,24 +223,3 @@ def _record(entries: Sequence[Entry]) -> str:
         return decode(entries[0].read()).text if entries and entries[0].size < MB else ""
     except READ_ERRORS:
         return ""
-
-
-def _time(text: str, formats: Sequence[str], zone: tzinfo) -> datetime | None:
-    for format in formats:
-        try:
-            time = datetime.strptime(text, format)
-        except ValueError:
-            continue
-        if 1970 < time.year < 9999:  # the extremes overflow on a change of zone
-            return time if time.tzinfo else time.replace(tzinfo=zone)
-    return None
-
-
-def _nbgrader_time(text: str) -> datetime | None:
-    day, clock, name, *_ = [*text.split(), "", "", ""]
-    try:
-        zone = ZoneInfo(name[:50] or "UTC")
-    except (KeyError, ValueError, OSError):
-        return None
-    formats = ["%Y-%m-%d %H:%M:%S.%f", "%Y-%m-%d %H:%M:%S"]
-    return _time(f"{day} {clock}", formats, zone)

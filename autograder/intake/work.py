@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from biograde.autograder.disk import MB
@@ -30,6 +30,10 @@ _IMPORT = re.compile(r"^[ \t]*(?:import|from|%run(?: -\w)?) +(\w+)", re.MULTILIN
 _HAND_IN = "Hand in the notebook itself, the .ipynb file."
 
 
+class _OtherAssignment(UnreadableFile):
+    """The file bears the name or a variant code of another assignment."""
+
+
 @dataclass(frozen=True)
 class _Candidate:
     file: File
@@ -47,7 +51,7 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
     """The notebook or script that answers the most parts, or the reason why there is none."""
     unpacked, problems = unpack(files)
     candidates, refused = [], []
-    room = MAX_SOURCE
+    room, other_assignment = MAX_SOURCE, False
     for file in sorted(unpacked, key=lambda file: not file.path.endswith(".ipynb")):
         if room < 0:
             problems.append(f"Only the first {MAX_SOURCE // MB} MB of code were searched for work.")
@@ -58,8 +62,10 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
                 candidates.append(_candidate(file, document, expected))
         except UnreadableFile as reason:
             refused.append((file, f"{file.path} {reason}"))
+            other_assignment |= isinstance(reason, _OtherAssignment)
     if not candidates:
-        return _nothing_to_grade(unpacked, refused, problems, expected)
+        nothing = _nothing_to_grade(unpacked, refused, problems, expected)
+        return replace(nothing, other_assignment=other_assignment)
 
     candidates = _without_modules(candidates)
     best = max(candidates, key=_Candidate.merit)
@@ -78,6 +84,7 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
         note=" ".join(problems),
         answered=best.answered,
         exported=best.exported,
+        damaged=best.document.damaged,
         other_variants=frozenset(
             c.variant for c in candidates if c.variant and c.variant != best.variant
         ),
@@ -91,12 +98,13 @@ def _candidate(file: File, document: Document, expected: Expected) -> _Candidate
         if document.script and not file.path.lower().endswith(".py"):
             raise UnreadableFile(f"is text that defines none of the answers. {_HAND_IN}")
         if found.assignment not in (None, expected.assignment):
-            raise UnreadableFile(
+            raise _OtherAssignment(
                 f"is the wrong assignment: it is {found.assignment!s:.50}, "
                 f"not {expected.assignment}."
             )
         cause = "is cut off or damaged" if document.damaged else "seems to be the wrong assignment"
-        raise UnreadableFile(f"{cause}: it defines none of the answers of {expected.assignment}.")
+        refusal = _OtherAssignment if found.variant and not document.damaged else UnreadableFile
+        raise refusal(f"{cause}: it defines none of the answers of {expected.assignment}.")
     stamp = OTTER_STAMP.search("/".join(file.archives))
     return _Candidate(file, document, found.variant, found.answered, stamp[0] if stamp else "")
 

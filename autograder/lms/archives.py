@@ -19,34 +19,41 @@ class FeedbackFile:
     """From the student's attempt. Empty if they have none, or it came from elsewhere."""
     filename: str
     content: bytes
+    by_roster: bool = True
+    """False if only `lms_key` may place it, and never the roster's number or login."""
 
 
-def _canvas(student: Student, key: str) -> str | None:
+def _canvas(key: str, student: Student, by_roster: bool) -> str | None:
     return f"{key}_" if re.search(r"_\d+_\d+$|anon_\w+_\d+$", key) else None
 
 
-def _moodle(student: Student, key: str) -> str | None:
-    name, number = student.name, student.identifiers.get(PARTICIPANT)
-    if found := re.fullmatch(r"(.*)_(\d+)", key):
-        name, number = found.groups()
+def _moodle(key: str, student: Student, by_roster: bool) -> str | None:
+    if not key and by_roster and PARTICIPANT in student.identifiers:
+        key = f"{_flat(student.name)}_{student.identifiers[PARTICIPANT]}"
+    if not (found := re.fullmatch(r"(.*)_(\d+)", key)):  # The default group has no number.
+        return None
     # Moodle splits at underscores, and skips what begins with a dot or a tilde.
-    name = _flat(name).replace("_", " ").lstrip(".~ ") or "Participant"
-    return f"{name}_{number}_assignsubmission_file/" if number else None
+    name = found[1].replace("_", " ").lstrip(".~ ") or "Participant"
+    # Versions before 4.1 need the last underscore, and later ones accept it.
+    return f"{name}_{found[2]}_assignsubmission_file_/"
 
 
-def _blackboard(student: Student, key: str) -> str | None:
-    return f"{key or _flat(student.identifiers.get(LOGIN, student.id))}_"
+def _blackboard(key: str, student: Student, by_roster: bool) -> str | None:
+    if not key and by_roster:
+        key = _flat(student.identifiers.get(LOGIN, student.id))
+    return f"{key}_" if key else None
 
 
-def _brightspace(student: Student, key: str) -> str | None:
+def _brightspace(key: str, student: Student, by_roster: bool) -> str | None:
     return f"{key} - " if re.match(r"\d+-\d+ - ", key) else None
 
 
-def _gradescope(student: Student, key: str) -> str | None:
+def _gradescope(key: str, student: Student, by_roster: bool) -> str | None:
+    """Gradescope takes no upload, so this folder is for staff and reaches no account."""
     return f"{student.id}/"
 
 
-_PREFIXES: dict[str, Callable[[Student, str], str | None]] = {
+_PREFIXES: dict[str, Callable[[str, Student, bool], str | None]] = {
     "canvas": _canvas,
     "moodle": _moodle,
     "blackboard": _blackboard,
@@ -65,7 +72,7 @@ def write_feedback_zip(out: Path, lms: str, entries: Iterable[FeedbackFile]) -> 
     with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for entry in entries:
             student = entry.student
-            prefix = _PREFIXES[lms](student, _flat(entry.lms_key))
+            prefix = _PREFIXES[lms](_flat(entry.lms_key), student, entry.by_roster)
             if prefix is None or owners.setdefault(prefix, student.id) != student.id:
                 left_out[student.id] = student
             else:

@@ -1,5 +1,6 @@
 """Finding an assignment's column in a gradebook file, and what it is out of."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,14 +26,18 @@ class Column:
     index: int
     heading: str
     points: float | None
-    """None if the file does not say."""
+    """What it is out of. None for a new column, if nobody said."""
 
 
-def find_column(sheet: Sheet, names: Sequence[str], chosen: str | None) -> Column:
+def find_column(
+    sheet: Sheet, names: Sequence[str], chosen: str | None, out_of: float | None
+) -> Column:
     """The column with the `chosen` heading or title, else the one titled with one of `names`.
 
     A roster, which has no columns for grades, gets a new column, whose index is past the last.
     """
+    if out_of is not None and not 0 < out_of < math.inf:
+        raise InputError(f"A column cannot be out of {out_of:g}. Give a number above 0 (--out-of).")
     headings = {
         index: heading
         for index, heading in enumerate(sheet.headings)
@@ -47,7 +52,7 @@ def find_column(sheet: Sheet, names: Sequence[str], chosen: str | None) -> Colum
     ]
     bare = not headings and not sheet.columns.keys() & {CANVAS, PARTICIPANT}
     if not found and (bare or "role" in sheet.columns):
-        return Column(max(map(len, sheet.rows[sheet.header :])), chosen or names[0], None)
+        return Column(max(map(len, sheet.rows[sheet.header :])), chosen or names[0], out_of)
     if not found and chosen:
         raise InputError(f"{sheet.path}: {unknown('column', chosen, headings.values())}")
     if len(found) != 1:
@@ -55,16 +60,11 @@ def find_column(sheet: Sheet, names: Sequence[str], chosen: str | None) -> Colum
         raise InputError(
             f"{sheet.path}: {'several columns are' if found else 'no column is'} called "
             f"{' or '.join(map(repr, [chosen] if chosen else names))}. "
-            f"Create the assignment in the LMS, or choose with --column from: {listed or 'none'}."
+            "Create the assignment in the LMS and download the file again, or name the column "
+            f"(--column). It has: {listed or 'no column for grades'}."
         )
     heading = headings[found[0]]
-    points = _points(sheet, found[0], heading)
-    if points is None and not chosen and _MOODLE_EXPORT.fullmatch(heading):
-        raise InputError(
-            f"{sheet.path}: Moodle's grade export does not say what {heading!r} is out of. Use the "
-            "assignment's grading worksheet, or name the column with --column for unscaled scores."
-        )
-    return Column(found[0], heading, points)
+    return Column(found[0], heading, _points(sheet, found[0], heading, out_of))
 
 
 def _key(title: str) -> str:
@@ -80,34 +80,59 @@ def _title(heading: str) -> str:
 
 
 def _maximum_columns(sheet: Sheet, heading: str) -> list[int]:
-    wanted = {simplified(heading) + "maxpoints", "maximumgrade"}
-    return [index for index, other in enumerate(sheet.headings) if simplified(other) in wanted]
+    return sheet.headed(f"{heading} - Max Points", "Maximum Grade")
 
 
-def _points(sheet: Sheet, index: int, heading: str) -> float | None:
+def _points(sheet: Sheet, index: int, heading: str, out_of: float | None) -> float:
     where = f"{sheet.path}, column {heading!r}"
-    if found := _BLACKBOARD.fullmatch(heading) or _BRIGHTSPACE.fullmatch(heading):
-        if re.match("(?i)Percentage|Letter|Text|Complete", found.groupdict().get("display", "")):
-            raise InputError(f"{where}: set its primary display to Score, and download it again.")
-        stated = {found["points"] or ""}
-    elif CANVAS in sheet.columns:
-        below = range(sheet.header + 1, sheet.people[0].row if sheet.people else len(sheet.rows))
-        stated = {sheet.cell(row, index) for row in below}
-        stated = {text for text in stated if text[:1].isdigit()}
-    else:
-        columns = _maximum_columns(sheet, heading) or _maximum_columns(sheet, "")
-        stated = {sheet.cell(person.row, at) for at in columns for person in sheet.people}
-    stated.discard("")
-    if not stated and CANVAS not in sheet.columns and PARTICIPANT not in sheet.columns:
-        return None
-    try:
-        (points,) = {parse_number(text) for text in stated}
-    except ValueError:
-        points = 0
-    if points <= 0 or any(re.fullmatch(r"\d,\d00", text) for text in stated):  # 1 or 1000?
-        shown = ", ".join(sorted(stated)[:5]) or "nothing"
+    if PARTICIPANT in sheet.columns and sheet.headed("Scale"):
+        raise InputError(
+            f"{where}: it takes a scale. Give the assignment points, and download the file again."
+        )
+    stated = _stated_points(where, sheet, index, heading) - {""}
+    if not stated:
+        if out_of is None:
+            raise InputError(
+                f"{where}: the file does not give its points. Say what it is out of (--out-of)."
+            )
+        return out_of
+    shown = ", ".join(sorted(stated)[:5])
+    readings = set.intersection(*map(_readings, stated))
+    if not readings:
         raise InputError(
             f"{where}: cannot tell how many points it is out of; the file says {shown}. "
             "Give the assignment points in the LMS, and download the file again."
         )
-    return points
+    if out_of is None and len(readings) > 1:
+        raise InputError(
+            f"{where}: cannot tell how many points {shown} is. Say what it is out of (--out-of)."
+        )
+    if out_of is not None and out_of not in readings:
+        raise InputError(
+            f"{where}: the file says that it is out of {shown}, not {out_of:g}. "
+            "Leave that figure out (--out-of), or change the points in the LMS."
+        )
+    return out_of or min(readings)
+
+
+def _stated_points(where: str, sheet: Sheet, index: int, heading: str) -> set[str]:
+    if found := _BLACKBOARD.fullmatch(heading) or _BRIGHTSPACE.fullmatch(heading):
+        if re.match("(?i)Percentage|Letter|Text|Complete", found.groupdict().get("display", "")):
+            raise InputError(f"{where}: set its primary display to Score, and download it again.")
+        return {found["points"] or ""}
+    if CANVAS in sheet.columns:
+        below = range(sheet.header + 1, sheet.people[0].row if sheet.people else len(sheet.rows))
+        return {text for row in below if (text := sheet.cell(row, index))[:1].isdigit()}
+    columns = _maximum_columns(sheet, heading) or _maximum_columns(sheet, "")
+    return {sheet.cell(person.row, at) for at in columns for person in sheet.people}
+
+
+def _readings(text: str) -> set[float]:
+    """The positive numbers that the text could mean. 1,000 could be one or a thousand."""
+    try:
+        number = parse_number(text)
+    except ValueError:
+        return set()
+    if re.fullmatch(r"[1-9],\d00", text):
+        return {number, round(number * 1000)}
+    return {number} if number > 0 else set()

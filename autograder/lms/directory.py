@@ -20,6 +20,8 @@ ANY = "any"
 
 _INTERCHANGEABLE = (ID, NUMBER, LOGIN, EMAIL)
 """What one system calls a student number, another calls a login."""
+_PLAIN_LETTERS = str.maketrans("øłđħı", "oldhi")
+"""Unicode does not take these apart into a letter and an accent."""
 
 
 def folded(text: str) -> str:
@@ -44,7 +46,7 @@ class Directory:
                 self._exact[kind, folded(value)].add(student.id)
                 if kind != PARTICIPANT:
                     self._loose[_loosely(value)].add(student.id)
-            words = _words(student.name)[:12]
+            words = name_words(student.name)[:12]
             for turn in range(len(words)):  # the family name may come first or last
                 self._names["".join(words[turn:] + words[:turn])].add(student.id)
 
@@ -52,7 +54,7 @@ class Directory:
         return self._exact.get((kind, folded(value)), set())
 
     def named(self, name: str) -> set[str]:
-        return self._names.get("".join(_words(name)), set())
+        return self._names.get("".join(name_words(name)), set())
 
     def identified(self, identifiers: Mapping[str, str], name: str = "") -> set[str]:
         """Those to whom the identifiers belong: several if they are shared or disagree."""
@@ -95,6 +97,7 @@ def _loosely(value: str) -> str:
     return folded(value).partition("@")[0].lstrip("0")
 
 
-def _words(name: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", name.casefold())
+def name_words(name: str) -> list[str]:
+    """The words of a name, without case, accents and punctuation."""
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_PLAIN_LETTERS)
     return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))

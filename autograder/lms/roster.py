@@ -16,12 +16,14 @@ from biograde.autograder.lms.directory import (
     Directory,
     folded,
     identifiers_of,
+    name_words,
 )
 from biograde.autograder.lms.sheet import Person, read_sheet
 from biograde.autograder.student import Student
 
 _ID_FORMS = {NUMBER: "{}", LOGIN: "{}", EMAIL: "{}", CANVAS: "canvas-{}", PARTICIPANT: "moodle-{}"}
 """What becomes the id of a student in an LMS's export, in order of preference."""
+_PROFILE_FIELDS = ("Department", "Institution", "Phone", "Mobile phone", "City/town", "Country")
 _UNSAFE = re.compile(r'[<>:"/\\|?*]|^\.|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE)
 
 
@@ -39,6 +41,8 @@ def read_roster(path: Path) -> list[Student]:
             if first != person.row:
                 what = kind.replace("_", " ")
                 raise InputError(f"{where}: the {what} {value!r} is also in row {first + 1}.")
+        if sheet.in_team_mode:  # In a feedback zip, Moodle would read the number as a group's id.
+            identifiers.pop(PARTICIPANT, None)
         email = person.identifiers.get(EMAIL, "")
         students.append(Student(id, person.name or id, email, identifiers))
     if not students:
@@ -46,10 +50,24 @@ def read_roster(path: Path) -> list[Student]:
     return students
 
 
-def merge(known: Sequence[Student], new: Sequence[Student]) -> list[Student]:
+def lists_staff_too(path: Path) -> bool:
+    """Whether this is like Moodle's participants list, which holds teachers and gives no roles."""
+    sheet = read_sheet(path)
+    if sheet.columns.keys() & {"role", ID, CANVAS, PARTICIPANT}:
+        return False
+    described = {*sheet.columns.values(), *sheet.headed(*_PROFILE_FIELDS)}
+    only_profile = all(at in described for at, heading in enumerate(sheet.headings) if heading)
+    moodle_like = {"first", "last"} <= sheet.columns.keys() and sheet.headed("Email address")
+    return bool(sheet.headed("Groups") or (moodle_like and only_profile))
+
+
+def merge(
+    known: Sequence[Student], new: Sequence[Student], *, rename: bool = False
+) -> list[Student]:
     """Each of `new` as they should now be stored. Someone already known keeps their id.
 
     A Moodle participant number is kept only if `new` gives it, as it belongs to one assignment.
+    A row that would make one person of two is refused. `rename` lets an id pass to a new name.
     """
     directory = Directory(known)
     emails = Counter(folded(student.email) for student in new)
@@ -63,6 +81,8 @@ def merge(known: Sequence[Student], new: Sequence[Student]) -> list[Student]:
                 id += "-2"
             taken.add(folded(id))
             old = Student(id, student.name)
+        elif not _names_agree(directory, old, student):
+            _check_new_name(old, student, rename=rename)
         if old.id in merged:
             raise InputError(
                 f"The roster has two rows for the student {old.id!r}: "
@@ -71,7 +91,7 @@ def merge(known: Sequence[Student], new: Sequence[Student]) -> list[Student]:
         kept = {kind: value for kind, value in old.identifiers.items() if kind != PARTICIPANT}
         name = old.name if student.name == student.id else student.name
         email = student.email or old.email
-        merged[old.id] = Student(old.id, name, email, kept | student.identifiers)
+        merged[old.id] = Student(old.id, name, email, kept | student.identifiers, old.dropped)
     return list(merged.values())
 
 
@@ -92,9 +112,46 @@ def _id(where: str, person: Person, *, plain: bool) -> str:
     )
 
 
+def _names_agree(directory: Directory, old: Student, new: Student) -> bool:
+    """Order, accents and a middle name make no difference, and nor does a missing name."""
+    if old.name == old.id or new.name == new.id or old.id in directory.named(new.name):
+        return True
+    fewer, more = sorted((set(name_words(s.name)) for s in (old, new)), key=len)
+    return fewer == more or (len(fewer) > 1 and fewer < more)
+
+
+def _check_new_name(old: Student, new: Student, *, rename: bool) -> None:
+    """Refuse a row that was recognised as `old`, has another name, and may be someone else."""
+    row, known = f"The roster's {_described(new)}", f"the known student {_described(old)}"
+    if new.id != old.id:
+        if folded(new.id) == folded(old.id):
+            clash, remedy = "has, but for its case, the id", "give the newcomer another id"
+        else:
+            clash, remedy = "has the e-mail address or an identifier", "correct that row"
+        raise InputError(
+            f"{row} {clash} of {known}. If they are two people, {remedy}. If they are one, first "
+            f"release with a roster that gives the id {old.id} the new name (--rename)."
+        )
+    addresses = {folded(student.email) for student in (old, new)}
+    if "" in addresses:
+        doubtful = set(name_words(old.name)).isdisjoint(name_words(new.name))
+    else:
+        doubtful = len(addresses) > 1
+    if doubtful and not rename:
+        raise InputError(
+            f"{row} has the id of {known}, and would take their work and marks. If they are two "
+            "people, give the newcomer another id. If they are one, allow the renaming (--rename)."
+        )
+
+
+def _described(student: Student) -> str:
+    details = dict.fromkeys(filter(None, (student.id, student.email)))
+    return f"{student.name} ({', '.join(details)})"
+
+
 def _recognise(directory: Directory, student: Student, *, own_email: bool) -> Student | None:
     identifiers = identifiers_of(student)
-    if student.id == _ID_FORMS[PARTICIPANT].format(identifiers.get(PARTICIPANT)):
+    if re.fullmatch(_ID_FORMS[PARTICIPANT].format(r"\d+"), student.id) and not student.email:
         found = directory.named(student.name)  # the worksheet gives nothing else that lasts
     elif not (found := directory.holding(ID, student.id)):
         if not own_email:

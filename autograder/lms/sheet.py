@@ -55,6 +55,16 @@ class Sheet:
     def headings(self) -> list[str]:
         return [heading.strip() for heading in self.rows[self.header]]
 
+    @property
+    def in_team_mode(self) -> bool:
+        """Moodle's grading worksheet has this column only if students hand in as teams."""
+        return PARTICIPANT in self.columns and bool(self.headed("Group"))
+
+    def headed(self, *headings: str) -> list[int]:
+        """The columns with any of these headings, whatever their case and punctuation."""
+        wanted = set(map(simplified, headings))
+        return [at for at, heading in enumerate(self.headings) if simplified(heading) in wanted]
+
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column].strip() if column < len(self.rows[row]) else ""
 

@@ -1,4 +1,5 @@
 import csv
+from decimal import Decimal
 
 import openpyxl
 import pytest
@@ -23,8 +24,9 @@ def test_dialects_read_alike_and_survive_a_copy(tmp_path, separator, encoding, e
 
     source = save(tmp_path / "in.csv", ROWS)
     assert tables.read_rows(source) == ROWS
-    tables.copy_with_column(source, tmp_path / "out.csv", 2, {4: 0.25})
-    wanted = save(tmp_path / "wanted.csv", [*ROWS[:4], ["8", "B", "0,25"]])
+    values = {4: Decimal("0.20")}
+    tables.copy_columns(source, tmp_path / "out.csv", [1, 2], header=2, changed=2, values=values)
+    wanted = save(tmp_path / "wanted.csv", [*ROWS[:2], ROWS[2][1:], ROWS[3][1:], ["B", "0,20"]])
     assert (tmp_path / "out.csv").read_bytes() == wanted.read_bytes()
 
 

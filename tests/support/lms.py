@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zipfile
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import openpyxl
 import yaml
@@ -167,6 +167,33 @@ def gradebook_rows(system, people, title="ps3", points=20, assignment=0):
     ]
 
 
+def write_worksheet(path, people, times, *, blind=False, teams=None, points=20, assignment=0):
+    """Moodle's grading worksheet in full. Those whose number is not in `times` have no submission.
+
+    `teams` maps a student number to a group's name, and turns team mode on.
+    """
+    rows = []
+    for person in people:
+        time = times.get(person.number)
+        rows.append(
+            {
+                "Identifier": f"Participant {person.participant(assignment)}",
+                **({} if blind else {"Full name": person.name, "Email address": person.email}),
+                "Status": "Submitted for grading" if time else "No submission",
+                **({"Group": teams.get(person.number, "Default group")} if teams else {}),
+                "Grade": "",
+                "Maximum Grade": f"{points:.2f}",
+                "Grade can be changed": "Yes",
+                "Last modified (submission)": f"{time:%A, %d %B %Y, %I:%M %p}" if time else "-",
+                "Last modified (grade)": "-",
+                "Feedback comments": "",
+            }
+        )
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    return path
+
+
 def write_gradebook(path, system, people, **options):
     """CSV, or a workbook if the path ends in .xlsx. Options are those of `gradebook_rows`."""
     rows = gradebook_rows(system, people, **options)
@@ -197,29 +224,50 @@ def read_scores(path, people, title="ps3"):
     }
 
 
-def download_entries(system, people, files, title="ps3", at=SUBMITTED, assignment=0):
+class Dated(bytes):
+    """A file's content, with the time that its entry in a zip gets."""
+
+    def __new__(cls, data, at):
+        dated = super().__new__(cls, data)
+        dated.at = at
+        return dated
+
+
+def default_time(person):
+    """Each person hands in a minute before the previous one, and nobody after `SUBMITTED`."""
+    return SUBMITTED - timedelta(minutes=person.serial)
+
+
+def download_entries(
+    system, people, files, title="ps3", at=None, assignment=0, times=None, uploads=None, late=()
+):
     """Path to content. `files` maps a student number to that student's files, by name.
 
-    `system` may also be "nbgrader" or "folders".
+    `system` may also be "nbgrader" or "folders". `times` and `uploads` map a student number to a
+    time and to Canvas's file number, and `late` holds the numbers that Canvas calls late. `at` is
+    one time for everyone else, which makes a Moodle download of several look zipped again.
     """
     entries, metadata = {}, {}
     for person in people:
         own = files.get(person.number)
         if not own:
             continue
+        time = (times or {}).get(person.number) or at or default_time(person)
+        upload = (uploads or {}).get(person.number, 9_900_000 + person.serial)
         squashed = re.sub(r"\W", "", (person.last + person.first).lower())
-        clock = f"{at:%b} {at.day}, {at.year} {at.hour % 12 or 12}{at:%M %p}"
+        squashed += "_LATE" if person.number in late else ""
+        clock = f"{time:%b} {time.day}, {time.year} {time.hour % 12 or 12}{time:%M %p}"
         submission = f"submission_{310_000_000 + person.serial}"
         prefix = {
-            "canvas": f"{squashed}_{48_000 + person.serial}_{9_900_000 + person.serial}_",
+            "canvas": f"{squashed}_{48_000 + person.serial}_{upload}_",
             "moodle": f"{person.name}_{person.participant(assignment)}_assignsubmission_file/",
-            "blackboard": f"{title}_{person.login}_attempt_{at:%Y-%m-%d-%H-%M-%S}_",
+            "blackboard": f"{title}_{person.login}_attempt_{time:%Y-%m-%d-%H-%M-%S}_",
             "brightspace": f"{204_000 + person.serial}-77310 - {person.name} - {clock}/",
             "gradescope": f"assignment_5512030_export/{submission}/",
             "nbgrader": f"submitted/{person.login}/{title}/",
             "folders": f"{person.number}/",
         }[system]
-        entries |= {prefix + name: data for name, data in own.items()}
+        entries |= {prefix + name: Dated(data, time) for name, data in own.items()}
         if system == "blackboard":
             listed = "".join(f"\tOriginal filename: {n}\n\tFilename: {prefix}{n}\n\n" for n in own)
             receipt = (
@@ -227,9 +275,9 @@ def download_entries(system, people, files, title="ps3", at=SUBMITTED, assignmen
             )
             entries[prefix[:-1] + ".txt"] = receipt.encode()
         if system == "nbgrader":
-            entries[prefix + "timestamp.txt"] = f"{at:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
+            entries[prefix + "timestamp.txt"] = f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode()
         submitter = {":name": person.name, ":sid": person.number, ":email": person.email}
-        metadata[submission] = {":submitters": [submitter], ":created_at": at.replace(tzinfo=UTC)}
+        metadata[submission] = {":submitters": [submitter], ":created_at": time.replace(tzinfo=UTC)}
     if system == "gradescope":
         text = yaml.safe_dump(metadata, allow_unicode=True)
         entries["assignment_5512030_export/submission_metadata.yml"] = text.encode()
@@ -242,7 +290,10 @@ def zipped(entries):
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in entries.items():
-            archive.writestr(name, data)
+            entry = name
+            if isinstance(data, Dated):
+                entry = zipfile.ZipInfo(name, data.at.timetuple()[:6])
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED, 1)
     return out.getvalue()
 
 

@@ -1,11 +1,13 @@
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
 from support.lms import (
     SUBMITTED,
     SYSTEMS,
+    Dated,
+    default_time,
     download_entries,
     handout,
     simulated_class,
@@ -38,8 +40,8 @@ def work(owner, answer=1):
     return handout(CODES.get(owner, ""), {"sites": f"sites = {answer}"})
 
 
-def attempts(path, entries, expected=EXPECTED, assigned={}):  # noqa: B006
-    items = list(collect(write_entries(path, entries), expected, assigned))
+def attempts(path, entries, expected=EXPECTED):
+    items = list(collect(write_entries(path, entries), expected))
     paths = [p for item in items for p in (item.paths if isinstance(item, HandIn) else [item.path])]
     assert sorted(paths) == sorted(entries)
     return [item for item in items if isinstance(item, HandIn)]
@@ -63,11 +65,16 @@ def test_every_layout(tmp_path, system, plain, form):
     found = attempts(tmp_path / form, entries, expect("ps3", ["sites"], roster, variants, ZONE))
     assert {attempt.student: attempt.files for attempt in found} == files
     zone = {"blackboard": ZONE, "brightspace": ZONE, "gradescope": UTC, "nbgrader": UTC}.get(system)
+    if (system, form) == ("moodle", "download.zip"):
+        zone = ZONE
+    times = {p.number: zone and default_time(p).replace(tzinfo=zone) for p in PEOPLE}
     for attempt in found:
         assert attempt.work.cells[3].source == f"sites = '{attempt.student}'"
         assert attempt.work.files == {"my_data.csv": b"1"}
-        assert attempt.submitted_at == (zone and SUBMITTED.replace(tzinfo=zone))
-        assert "group" not in attempt.note
+        assert attempt.submitted_at == times[attempt.student]
+        assert attempt.time_unknown == ((system, form) == ("moodle", "unpacked"))
+        assert not attempt.team
+    assert len({attempt.account for attempt in found}) == (1 if system == "folders" else len(found))
 
 
 MOODLE = "{}_assignsubmission_file/a.ipynb".format
@@ -119,37 +126,98 @@ def test_canvas_details(tmp_path):
     assert (bo.student, bo.late, "group" in bo.note) == ("bo", False, True)
 
 
-def test_attempts_come_in_order_of_time(tmp_path):
-    times = [
-        "Feb 9, 2026 1205 AM",
-        "Feb 9, 2026 914 AM",
-        "9 February 2026 2114",
-        "Feb 10, 2026 100 PM",
+def test_a_canvas_account_outlasts_lateness_and_uploads_compare_as_numbers(tmp_path):
+    helper = "leeann_11_999_lib-0b1c2d3e-aaaa-4bbb-8ccc-0123456789ab.py"
+    entries = {helper: b"x = 1", "leeann_11_1000_a.ipynb": work("ann")}
+    entries |= {"leeannie_LATE_11_1001_a.ipynb": work("ann")}
+    entries |= {"anon_k3Xp9_7_a.ipynb": work("bo"), "LATE_anon_k3Xp9_8_a.ipynb": work("bo")}
+    found = sorted(attempts(tmp_path / "d.zip", entries), key=lambda attempt: attempt.upload)
+    assert [(a.student, a.account, a.upload, a.sure, a.team) for a in found] == [
+        ("bo", "anon_k3Xp9", 7, False, False),
+        ("bo", "anon_k3Xp9", 8, False, False),
+        ("ann", "11", 1000, True, False),
+        ("ann", "11", 1001, True, False),
     ]
-    entries = {f"1-7 - Ann Lee - {time}/a.ipynb": work("ann") for time in times}
-    found = [f"{a.submitted_at:%d %H:%M}" for a in attempts(tmp_path / "d", entries)]
-    assert found == ["09 00:05", "09 09:14", "09 21:14", "10 13:00"]
+    assert found[2].work.files["lib.py"] == b"x = 1"
 
 
-def test_without_times_otters_stamp_and_content_decide(tmp_path):
+@pytest.mark.parametrize(
+    "cases",
+    [
+        [(MOODLE("Default group"), "ann", True), (MOODLE("Pandas_1"), "bo", True)],
+        [(MOODLE("Pandas_2"), "ann", True), (MOODLE("Otters_1"), "bo", True)],
+        [(MOODLE("Team A_2"), "ann", True)],
+        [(MOODLE("Participant_8"), "ann", False), (MOODLE("Participant_9"), "bo", False)],
+        [(MOODLE("Ann Lee_8"), "ann", False), (MOODLE("Robert Ek_9"), "bo", False)],
+        [("pandas_11_5_a.ipynb", "ann", True), ("ekrobert_12_6_a.ipynb", "bo", False)],
+        [(BRIGHTSPACE("1-7 - Group 2"), "ann", True)],
+    ],
+)
+def test_teams(tmp_path, cases):
+    found = attempts(tmp_path / "d", {path: work(owner) for path, owner, _ in cases})
+    assert {(a.paths[0], a.student, a.team) for a in found} == set(cases)
+
+
+def test_moodle_gives_each_students_latest_upload(tmp_path):
+    hours = [SUBMITTED + timedelta(hours=hours) for hours in range(4)]
     entries = {
-        "z.ipynb": handout(CODES["ann"]),
-        "b_2026_02_03T21_14_09_123456.zip": zipped({"ps3.ipynb": work("ann", 1)}),
-        "a_2026_02_04T08_00_00_000000.zip": zipped({"ps3.ipynb": work("ann", 2)}),
+        MOODLE("Ann Lee_1"): Dated(work("ann"), hours[0]),
+        "Ann Lee_1_assignsubmission_file/x.csv": Dated(b"1", hours[1]),
+        "Ann Lee_1_assignsubmission_onlinetext/onlinetext.html": Dated(b"Hi", hours[3]),
+        MOODLE("Bo Ek_2"): Dated(work("bo"), hours[2]),
     }
-    found = attempts(tmp_path / "d", entries)
-    assert [(a.source, a.student) for a in found] == [(name, "ann") for name in entries]
+    ann, bo = attempts(tmp_path / "d.zip", entries)
+    local = [time.replace(tzinfo=ZONE) for time in hours]
+    assert (ann.submitted_at, bo.submitted_at, ann.taken_after) == (local[1], local[2], local[2])
 
 
-def test_undecidable_rivals_wait_for_staff(tmp_path):
-    entries = {"a.ipynb": work("ann", 1), "b.ipynb": work("ann", 2)}
-    assert [a.student for a in attempts(tmp_path / "d", entries)] == [None, None]
-    found = attempts(tmp_path / "d", entries, assigned={"a.ipynb": "ann"})
-    assert {a.source: a.student for a in found} == {"a.ipynb": "ann", "b.ipynb": None}
-    found = attempts(tmp_path / "d", entries, assigned=dict.fromkeys(entries, "ann"))
-    assert [a.student for a in found] == ["ann", "ann"]
-    with pytest.raises(InputError, match="unknown student 'an'"):
-        attempts(tmp_path / "d", entries, assigned={"a.ipynb": "an"})
+@pytest.mark.parametrize(
+    ("times", "known"),
+    [
+        ([SUBMITTED], True),
+        ([SUBMITTED, SUBMITTED + timedelta(seconds=4)], True),
+        ([SUBMITTED, SUBMITTED + timedelta(seconds=2)], False),
+        ([datetime(1980, 1, 1)], False),
+    ],
+)
+def test_the_times_of_zipping_again_are_not_moodles(tmp_path, times, known):
+    entries = {MOODLE(f"Participant_{n}"): Dated(work(""), time) for n, time in enumerate(times)}
+    found = attempts(tmp_path / "d.zip", entries)
+    states = {(bool(a.submitted_at), bool(a.taken_after), not a.time_unknown) for a in found}
+    assert states == {(known, known, known)}
+
+
+@pytest.mark.parametrize(
+    ("path", "student", "time"),
+    [
+        ("1-7 - Ann Lee - Feb 9, 2026 1205 AM/a.ipynb", "ann", "09 00:05"),
+        ("1-7 - Ann Lee - 9 February 2026 2114/a.ipynb", "ann", "09 21:14"),
+        ("1-7 - Ann Lee- Feb 9, 2026 914 AM - a - 1 2.ipynb", "ann", "09 09:14"),
+        ("1-7 - Mei Tanaka 100000001- Feb 9, 2026 914 PM/a.ipynb", "100000001", "09 21:14"),
+        ("1-7 - Mei Tanaka - 100000001 - Feb 9, 2026 914 PM/a.ipynb", "100000001", "09 21:14"),
+        ("1-7 - N0123456 - Mei Tanaka- Feb 9, 2026 914 PM - a.ipynb", "N0123456", "09 21:14"),
+        ("1-7 - Ann Lee - 9 févr. 2026 21h14/a.ipynb", "ann", None),
+        ("ps3_ann_attempt_2026-13-45-21-14-09_a.ipynb", "ann", None),
+        ("submitted/ann/ps3/a.ipynb", "ann", None),
+        ("submission_1/a.ipynb", None, None),
+    ],
+)
+def test_a_time_is_read_or_said_to_be_unknown(tmp_path, path, student, time):
+    roster = [*ROSTER, Student("100000001", "Mei Tanaka"), Student("N0123456", "Mei Tanaka")]
+    (found,) = attempts(tmp_path / "d", {path: work("")}, replace(EXPECTED, roster=roster))
+    read = found.submitted_at and f"{found.submitted_at:%d %H:%M}"
+    assert (found.student, read, found.time_unknown) == (student, time, time is None)
+
+
+def test_every_file_of_a_student_is_theirs(tmp_path):
+    entries = {
+        "a.ipynb": work("ann", 1),
+        "b_2026_02_03T21_14_09_123456.zip": zipped({"ps3.ipynb": work("ann", 2)}),
+    }
+    assert [(a.student, a.sure, a.work.exported) for a in attempts(tmp_path / "d", entries)] == [
+        ("ann", False, ""),
+        ("ann", False, "2026_02_03T21_14_09_123456"),
+    ]
 
 
 def test_a_folder_of_several_students_is_not_one_students(tmp_path):
@@ -175,14 +243,23 @@ submission_2:
     expected = replace(EXPECTED, roster=[*ROSTER, Student("0017", "Di")])
     group, single = attempts(tmp_path / "d", entries, expected)
     assert (group.student, "Ann Lee, Bo Ek" in group.note) == ("bo", True)
-    assert (single.student, single.submitted_at) == ("0017", datetime(2026, 2, 4, 5, 14, 9, 0, UTC))
+    assert (group.team, single.team, single.student, single.account) == (
+        True,
+        False,
+        "0017",
+        "0017",
+    )
+    assert single.submitted_at == datetime(2026, 2, 4, 5, 14, 9, 123456, UTC)
     with pytest.raises(InputError, match="not valid YAML"):
         attempts(tmp_path / "d", entries | {"submission_metadata.yml": b"a: ["})
 
 
-def test_nbgrader_gives_only_this_assignment(tmp_path):
+@pytest.mark.parametrize(
+    "time", ["03 21:14:09.5 America/Los_Angeles", "04 00:14:09.5 EST", "04 05:14:09.5"]
+)
+def test_nbgrader_gives_only_this_assignment(tmp_path, time):
     entries = {"ann/ps3/a.ipynb": work(""), "ann/ps2/a.ipynb": work(""), "bo/ps2/a.ipynb": work("")}
-    entries["ann/ps3/timestamp.txt"] = b"2026-02-03 21:14:09.5 America/Los_Angeles"
+    entries["ann/ps3/timestamp.txt"] = f"2026-02-{time}\n".encode()
     (ann,) = attempts(tmp_path / "submitted", entries)
     assert ann.submitted_at == datetime(2026, 2, 4, 5, 14, 9, 500_000, UTC)
 

@@ -54,6 +54,23 @@ def test_work_is_chosen_by_content(name):
     assert (work.cells[3].id, work.cells[3].source) == ("sites-answer", "sites = {1, 2}  # é")
 
 
+@pytest.mark.parametrize(
+    ("data", "damaged", "other_assignment"),
+    [
+        (DONE, False, False),
+        (DONE[:-400], True, False),
+        (DONE[:50], False, False),
+        (handout("", None, "ps2", ["y"]), False, True),
+        (b'{"cells": [{"cell_type": "markdown", "source": "v-ffffffffffff"}]}', False, True),
+        (b'{"cells": [{"cell_type": "code", "source": "x = 1"}]}', False, False),
+    ],
+    ids=["whole", "cut off", "no cell", "other name", "other code", "unrelated"],
+)
+def test_damage_and_other_assignments_are_told_apart(data, damaged, other_assignment):
+    work = choose({"ps3.ipynb": data})
+    assert (work.damaged, work.other_assignment) == (damaged, other_assignment)
+
+
 def test_a_choice_between_two_answered_notebooks_is_told():
     work = choose({"a.ipynb": handout(CODE, {"sites": "sites = 1"}), "b.ipynb": DONE})
     assert work.note == "b.ipynb was graded, and not a.ipynb."

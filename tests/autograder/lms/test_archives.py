@@ -14,8 +14,8 @@ BO = Student("b", "Bo Ek")
     ("lms", "key", "names"),
     [
         ("canvas", "leeann_LATE_48_99", ["leeann_LATE_48_99_f.html"]),
-        ("moodle", "Ann Lee_8", ["Ann Lee_8_assignsubmission_file/f.html"]),
-        ("moodle", "", ["Ann B C Lee_7_assignsubmission_file/f.html"]),
+        ("moodle", "Ann Lee_8", ["Ann Lee_8_assignsubmission_file_/f.html"]),
+        ("moodle", "", ["Ann B C Lee_7_assignsubmission_file_/f.html"]),
         (
             "brightspace",
             "1-2 - Ann - Feb 3, 2026 914 PM",
@@ -31,6 +31,20 @@ def test_names(tmp_path, lms, key, names):
     with zipfile.ZipFile(tmp_path / "f.zip") as archive:
         assert (archive.namelist(), archive.read(names[0])) == (names, b"Ann")
     assert left_out == [ANN, BO][len(names) :]
+
+
+@pytest.mark.parametrize(
+    ("lms", "key", "by_roster", "placed"),
+    [
+        ("moodle", "", False, False),
+        ("moodle", "Team A_1", False, True),
+        ("moodle", "Default group", True, False),
+        ("blackboard", "", False, False),
+    ],
+)
+def test_the_roster_does_not_stand_in_for_a_key(tmp_path, lms, key, by_roster, placed):
+    entry = FeedbackFile(ANN, key, "f.html", b"", by_roster)
+    assert write_feedback_zip(tmp_path / "f.zip", lms, [entry]) == ([] if placed else [ANN])
 
 
 def test_an_unknown_system(tmp_path):

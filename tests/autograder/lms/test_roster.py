@@ -1,8 +1,9 @@
 import pytest
-from support.lms import SYSTEMS, simulated_class, write_gradebook
+from support.lms import SYSTEMS, simulated_class, write_gradebook, write_worksheet
 
 from biograde.autograder.errors import InputError
-from biograde.autograder.lms.roster import merge, read_roster
+from biograde.autograder.lms.roster import lists_staff_too, merge, read_roster
+from biograde.autograder.student import Student
 
 PEOPLE = simulated_class(12)
 
@@ -83,6 +84,70 @@ def test_people_who_only_resemble_each_other_stay_apart(roster):
     known = roster("id,name,email\n007,Ann,lab@x.edu\nb,Bo,bo@x.edu")
     new = roster("id,name,email\n7,Cy,lab@x.edu\n007,Ann,lab@x.edu\nc,Bo,bo2@x.edu")
     assert [student.id for student in merge(known, new)] == ["7", "007", "c"]
+
+
+JOSE = Student("s1", "José Bjørn", "j@x.edu", {"login": "jb"}, dropped=True)
+
+
+@pytest.mark.parametrize(
+    ("row", "may_rename"),
+    [
+        (Student("s9", "Ann Lee", "J@x.edu"), False),
+        (Student("s9", "Ann Bjørn", "j@x.edu"), False),
+        (Student("s9", "Ann Lee", "", {"login": "jb"}), False),
+        (Student("S1", "Ann Lee", "j@x.edu"), False),
+        (Student("s1", "Ann Bjørn", "a@x.edu"), True),
+        (Student("s1", "Ann Lee"), True),
+    ],
+)
+def test_a_row_that_would_make_one_person_of_two_is_refused(row, may_rename):
+    with pytest.raises(InputError, match=f"{row.name}.*José Bjørn.*two people"):
+        merge([JOSE], [row])
+    if may_rename:
+        assert [(s.id, s.name) for s in merge([JOSE], [row], rename=True)] == [("s1", row.name)]
+    else:
+        with pytest.raises(InputError):
+            merge([JOSE], [row], rename=True)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        Student("0042", "BJORN, Jose", "j@x.edu"),
+        Student("0042", "José María Bjørn", "", {"login": "jb"}),
+        Student("0042", "0042", "j@x.edu"),
+        Student("S1", "José Bjørn"),
+        Student("s1", "José Bjørn", "new@x.edu"),
+        Student("s1", "Ann Lee", "j@x.edu"),
+        Student("s1", "José Lee"),
+    ],
+)
+def test_the_same_person_is_recognised_and_stays_dropped(row):
+    assert [(student.id, student.dropped) for student in merge([JOSE], [row])] == [("s1", True)]
+
+
+@pytest.mark.parametrize(
+    ("headings", "staff_too"),
+    [
+        ("First name,Last name,Email address,Groups", True),
+        ("First name,Surname,ID number,Email address,Department", True),
+        ("First name,Last name,Email address,Groups,Roles", False),
+        ("First name,Last name,Email address,Course total (Real)", False),
+        ("Identifier,Full name,Email address,Group", False),
+        ("id,name,email,groups", False),
+    ],
+)
+def test_lists_that_hold_teachers_too(tmp_path, headings, staff_too):
+    (tmp_path / "r.csv").write_text(headings)
+    assert lists_staff_too(tmp_path / "r.csv") == staff_too
+
+
+def test_a_worksheet_in_team_mode_gives_no_participant_numbers(tmp_path, roster):
+    path = write_worksheet(tmp_path / "w.csv", PEOPLE, {}, teams={PEOPLE[0].number: "Team A"})
+    assert not any(student.identifiers for student in read_roster(path))
+    known = roster("Identifier,Full name\nParticipant 1,Ann")
+    (ann,) = merge(known, roster("Identifier,Full name,Group\nParticipant 9,Ann,A"))
+    assert (ann.id, ann.identifiers) == ("moodle-1", {})
 
 
 def test_identifiers_that_point_to_two_students_are_refused(roster):
