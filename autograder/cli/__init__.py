@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from biograde.autograder.cli import bank, demo, grades, marks, safety, setup, web
+from biograde.autograder.cli import attempts, bank, demo, grades, marks, safety, setup, web
 from biograde.autograder.errors import InputError
 
 
@@ -36,7 +36,7 @@ def cli() -> None:
     """Autograded assignments for computational biology. Start with: biograde demo"""
 
 
-for _module in (demo, setup, grades, marks, web, safety, bank):
+for _module in (demo, setup, grades, marks, attempts, web, safety, bank):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             cli.add_command(_command)

@@ -37,6 +37,17 @@ class Moment(click.ParamType[datetime]):
             self.fail(f"{value!r} is not a time such as 2027-02-05 or '2027-02-05 17:00'.")
 
 
+class Number(click.ParamType[int]):
+    """Of an attempt or an entry, with or without the # that it is shown with."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: Any, context: Any) -> int:
+        if not re.fullmatch(r"#?[0-9]{1,15}", value):
+            self.fail(f"{value!r} is not a number such as 41.")
+        return int(value.lstrip("#"))
+
+
 class Output(click.Path):
     """A file to write, which must not be one that a course is made of."""
 

@@ -62,9 +62,9 @@ def grade(name: str, path: Path, student: str | None, **running: Any) -> None:
         f"Found {count(found.new, 'new submission')} and {found.unchanged} unchanged; "
         f"{found.unmatched} unmatched, {count(found.ignored, 'file')} ignored. Ran {done.ran}."
     )
-    if found.replaced:
-        say(f"Another attempt now counts for {some(found.replaced)}.")
     _conclude(assignment, done, summary)
+    if found.entry:
+        show_effect(assignment, found.entry)
 
 
 @click.command()
@@ -118,6 +118,16 @@ def _conclude(assignment: "Assignment", done: "GradingReport", summary: "Summary
     say(f"Open {folder / 'report.html'}. Beside it: grades.csv, and <id>/feedback.html.")
 
 
+def show_effect(assignment: "Assignment", entry: int) -> None:
+    from biograde.autograder.course.undo import effect_of
+
+    changes = effect_of(assignment, entry).changes
+    say(f"This changed {count(len(changes), 'total')}{':' if changes else '.'}")
+    for change in changes:
+        say(f"  {change}")
+    say(f"To take it back: biograde undo {assignment.name} {entry}")
+
+
 def show_summary(summary: "Summary") -> None:
     from biograde.autograder.rendering import render
 
@@ -146,6 +156,11 @@ def status(name: str | None) -> None:
 @click.argument("name", metavar="ASSIGNMENT")
 @click.option("--into", type=FILE, help="Fill our column of this gradebook file from your LMS.")
 @click.option("--column", help="The column's heading, if it is not the assignment's name or title.")
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, min_open=True),
+    help="The column's points, if the file does not say.",
+)
 @click.option("--feedback", is_flag=True, help="Write a zip of feedback pages to upload.")
 @click.option(
     "--lms", help="Name the feedback for this system. [default: where the work came from]"
@@ -157,6 +172,7 @@ def export(
     name: str,
     into: Path | None,
     column: str | None,
+    out_of: float | None,
     feedback: bool,
     lms: str | None,
     otter: bool,
@@ -165,32 +181,26 @@ def export(
 ) -> None:
     """Write grades or feedback for your LMS."""
     from biograde.autograder.course import export as exporting
+    from biograde.autograder.course.results import write_results
+    from biograde.autograder.course.send_feedback import export_feedback
 
     if [bool(into), feedback, otter].count(True) != 1:
         raise InputError("Choose one of --into FILE, --feedback and --otter.")
     assignment = open_assignment(name)
     if into:
-        filled = exporting.export_into(assignment, into, output, column=column, partial=partial)
-        scale = "" if filled.points_stated else " (the file does not say, so nothing was scaled)"
-        say(
-            f"Filled {count(filled.filled, 'cell')} of {filled.column!r}, "
-            f"out of {filled.points:g}{scale}."
+        done = exporting.export_into(
+            assignment, user(), into, output, column=column, out_of=out_of, partial=partial
         )
-        leftovers = {
-            "Kept as excused": filled.excused,
-            "Rows that match no student": filled.unmatched_rows,
-            "Graded, but with no row": filled.without_row,
-        }
     elif feedback:
-        left_out = exporting.export_feedback(assignment, output, lms, time.time(), partial=partial)
-        leftovers = {
-            "Left out, as they can still hand in": left_out.withheld,
-            "Left out, as the LMS could not place them": left_out.unplaced,
-        }
+        done = export_feedback(assignment, output, lms, time.time(), partial=partial)
     else:
-        exporting.export_otter(assignment, output, partial=partial)
-        leftovers = {}
-    for label, names in leftovers.items():
-        if names:
-            say(f"{label}: {some(names)}.")
+        done = exporting.export_otter(assignment, output, partial=partial)
+    if done.entry:
+        write_results(assignment)
+        say("The worksheet told when some of the work was handed in.")
+        show_effect(assignment, done.entry)
+    for text in done.notes:
+        say(text)
+    for label, people in done.people.items():
+        say(f"{label}: {', '.join(people) if label.startswith('Held') else some(people)}.")
     say(f"Wrote {output}.")

@@ -1,5 +1,6 @@
 """Commands that make a course and get an assignment to its students."""
 
+import shlex
 from pathlib import Path
 
 import click
@@ -42,7 +43,8 @@ def init(folder: Path, earlier: Path | None) -> None:
 @click.option("--roster", type=FILE, help="A table with id,name,email, or your LMS's export.")
 @click.option("--original", is_flag=True, help="Give everyone the source's own data.")
 @click.option("--redraw", is_flag=True, help="Replace everyone's data, if no work has come in.")
-def release(name: str, roster: Path | None, original: bool, redraw: bool) -> None:
+@click.option("--rename", is_flag=True, help="Accept new names and addresses for known ids.")
+def release(name: str, roster: Path | None, original: bool, redraw: bool, rename: bool) -> None:
     """Give each student a verified variant.
 
     Run it again with a longer roster to add the newcomers, or after an edit to refresh the
@@ -51,18 +53,35 @@ def release(name: str, roster: Path | None, original: bool, redraw: bool) -> Non
     from biograde.autograder.course import release as releasing
     from biograde.autograder.course.bundle import write_bundle
     from biograde.autograder.course.handouts import write_handouts
-    from biograde.autograder.lms.roster import read_roster
+    from biograde.autograder.lms.roster import lists_staff_too, read_roster
 
     course = the_course()
     students = read_roster(roster) if roster else []
     with progress("Drawing", len(students) or None) as tick:
         done = releasing.release(
-            course, name, students, user(), original=original, redraw=redraw, tick=tick
+            course,
+            name,
+            students,
+            user(),
+            original=original,
+            redraw=redraw,
+            rename=rename,
+            tick=tick,
         )
     with progress("Writing handouts", len(students) or None) as tick:
         written = write_handouts(done.assignment, tick)
     bundle = write_bundle(done.assignment)
     say(f"Issued {name} to {count(done.newcomers, 'new student')}.")
+    for label, people in {
+        "New to the course": done.roster.joined,
+        "Changed": done.roster.renamed,
+        "Listed, but still dropped (biograde drop ID --undo)": done.roster.still_dropped,
+        "Not listed, but still in the course (biograde drop ID)": done.roster.unlisted,
+    }.items():
+        if people:
+            say(f"{label}: {some(people, 50)}.")
+    if roster and lists_staff_too(roster):
+        say("This list does not tell teachers from students. Take staff out: biograde drop ID")
     if done.added:
         say(f"Earlier students' handouts gained {some(done.added)}. Send them again.")
     say(f"Handouts: {done.assignment.folder('handouts')}/<id>/{name}.ipynb ({written} written)")
@@ -106,3 +125,21 @@ def keys(name: str, students: tuple[str, ...]) -> None:
             write_key(scores, student)
             tick(1)
     say(f"Wrote {count(len(chosen), 'key')} to {folder / 'keys'}, with sheets/ beside it.")
+
+
+@click.command()
+@click.argument("students", nargs=-1, required=True)
+@click.option("--undo", "back", is_flag=True, help="Bring them back, with their data and marks.")
+def drop(students: tuple[str, ...], back: bool) -> None:
+    """Take STUDENTS out of the course. Their work is kept."""
+    from biograde.autograder.course import results, roster
+
+    course = the_course()
+    changed = roster.drop(course, user(), students, back=back)
+    results.bring_up_to_date(course)
+    names = some([f"{student.name} ({student.id})" for student in changed], 50) or "nobody new"
+    if back:
+        say(f"Brought back {names}. If anything was released meanwhile, run its release again.")
+    else:
+        say(f"Dropped {names}. No table or export has their totals now.")
+        say(f"To take it back: biograde drop {shlex.join(students)} --undo")

@@ -41,7 +41,7 @@ def serve(port: int, host: str, jobs: int | None, trusted: bool) -> None:
 @click.command()
 @click.argument("people", nargs=-1)
 @click.option("--staff", is_flag=True, help="PEOPLE are staff, by the name that the log will show.")
-@click.option("--all", "everyone", is_flag=True, help="In place of PEOPLE: every student.")
+@click.option("--all", "everyone", is_flag=True, help="In place of PEOPLE: the whole class.")
 @click.option("--revoke", is_flag=True, help="End these people's links and sessions.")
 @click.option("--url", default=LOCAL, show_default=True, help="Where people reach the server.")
 @click.option("-o", "--output", type=Output(), help="Write students' links here, for a mail merge.")
@@ -66,7 +66,12 @@ def links(
     roster = linking.enrolled(course)
     if everyone and (people or staff):
         raise InputError("--all means every student, so it takes neither names nor --staff.")
-    people = tuple(roster if everyone else dict.fromkeys(people))
+    if everyone:
+        # A dropped student's link is revoked too, or it would work again on their return.
+        people = tuple(roster if revoke else linking.active(course))
+        if not people:
+            raise InputError(linking.NO_STUDENTS)
+    people = tuple(dict.fromkeys(people))
     _check_url(url)
     if (revoke or staff) and (output or not people):
         raise InputError("--staff and --revoke need at least one person, and take no -o.")
@@ -77,18 +82,22 @@ def links(
         if not person.strip():
             raise InputError("A staff member needs a name.")
     if output:
-        made, _ = linking.mail_merge(course, user(), [roster[id] for id in people], url, output)
-        say(f"Wrote {count(made, 'link')} for {url} to {output}. Delete it once sent.")
+        named = [roster[id] for id in people]
+        made = linking.write_mail_merge(course, user(), named, url, output)
+        say(f"Wrote {count(len(made), 'link')} for {url} to {output}. Delete it once sent.")
+        if unaddressed := sum(not student.email for student in made):
+            say(f"The roster has no e-mail for {count(unaddressed, 'student')}: go by login or id.")
     elif not people:
-        say(f"Students with a link: {len(linking.with_link(course, role)):,} of {len(roster):,}.")
+        students, without_link = linking.counts(course)
+        say(f"Students with a link: {students - without_link:,} of {students:,}.")
         say(f"Staff: {', '.join(sorted(linking.with_link(course, Role.STAFF))) or 'none'}.")
     elif revoke:
         for person in people:
             linking.revoke_link(course, user(), role, person)
         say(f"Revoked {count(len(people), 'link')}.")
     else:
-        for person in people:
-            say(f"{person}: {linking.make_link(course, user(), role, person, url)}")
+        for person, link in linking.make_links(course, user(), role, people, url).items():
+            say(f"{person}: {link}")
 
 
 def _check_url(url: str) -> None:

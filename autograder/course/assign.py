@@ -3,7 +3,8 @@
 from datetime import datetime
 
 from biograde.autograder.course.assignment import Assignment
-from biograde.autograder.course.changes import record
+from biograde.autograder.course.changes import record, require_unchanged
+from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.gradebook import history
 from biograde.autograder.scoring.attempts import Attempt
@@ -17,16 +18,20 @@ def assign(
     source: str,
     student: str | None,
     submitted: datetime | None = None,
-) -> None:
+    seen: int | None = None,
+) -> int:
     """`source` is a submission's number or its place in the download. None is for nobody."""
     book, course = assignment.book, assignment.course
     id = student and assignment.student(student).id
     moment = course.timestamp(submitted) if submitted else None
     with book.transaction():
-        attempt = _find(history.load(book, assignment.name), source)
+        attempt = _find(known := history.load(book, assignment.name), source)
+        require_unchanged(assignment, known, seen, [id], attempt.id)
         when = f", handed in {course.clock(moment)}" if moment else ""
         what = f"assigned {attempt.source} to {id or 'nobody'}{when}"
-        record(assignment, who, id or attempt.student or "", what, Assigned(attempt.id, id, moment))
+        return record(
+            assignment, who, id or attempt.student or "", what, Assigned(attempt.id, id, moment)
+        )
 
 
 def _find(known: History, source: str) -> Attempt:
@@ -41,11 +46,15 @@ def _find(known: History, source: str) -> Attempt:
     return found[0]
 
 
-def reassign(assignment: Assignment, who: str, student: str, holder: str) -> None:
+def reassign(
+    assignment: Assignment, who: str, student: str, holder: str, seen: int | None = None
+) -> int:
     """Mark `student`'s work on the data issued to `holder`, which may be themselves again."""
     book, id = assignment.book, assignment.student(student).id
     variant = assignment.codes[assignment.student(holder).id]
     with book.transaction():
-        counting = history.load(book, assignment.name, id).of(id).counting
-        accepted = Reassigned(id, variant, counting.id if counting else None)
-        record(assignment, who, id, f"now marked on the data of {holder}", accepted)
+        scores = Scores(assignment, id)
+        require_unchanged(assignment, scores.history, seen, [id])
+        counting = scores.of(id).attempt
+        accepted = Reassigned(id, holder, variant, counting.id if counting else None)
+        return record(assignment, who, id, f"now marked on the data of {holder}", accepted)

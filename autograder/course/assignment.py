@@ -79,18 +79,26 @@ class Assignment:
         return {code: student for student, code in self.codes.items()}
 
     @cached_property
-    def students(self) -> dict[str, Student]:
+    def ever_enrolled(self) -> dict[str, Student]:
         codes = self.codes
         return {each.id: each for each in roster.students(self.book) if each.id in codes}
 
+    @cached_property
+    def students(self) -> dict[str, Student]:
+        """All who hold it, and were not dropped."""
+        return {id: each for id, each in self.ever_enrolled.items() if not each.dropped}
+
     def student(self, id: str) -> Student:
+        if id in self.ever_enrolled and id not in self.students:
+            raise InputError(f"{id} was dropped. To bring them back: biograde drop {id} --undo")
         if id not in self.students:
             raise InputError(f"{self.name}: {unknown('student', id, self.students)}")
         return self.students[id]
 
     @cached_property
     def expected(self) -> Expected:
-        students = list(self.students.values())
+        # A dropped student's files are still theirs, and must not be taken for a namesake's.
+        students = list(self.ever_enrolled.values())
         return expect(self.name, list(self.questions), students, self.holders, self.course.zone)
 
     def problem_set(self, variant: str) -> ProblemSet:
@@ -114,7 +122,9 @@ class Assignment:
             closes=closes,
             grace_minutes=settings.grace_minutes,
             late_percent_per_day=settings.late_percent_per_day,
+            lateness_by_lms=settings.late_policy == "lms",
             attempts=settings.attempts,
+            best_counts=settings.counts == "best",
             full_feedback=settings.feedback == "full",
         )
 

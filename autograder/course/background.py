@@ -95,6 +95,10 @@ def grade_batches(course: Course, jobs: int, trusted: bool) -> None:
                     due[name] = time.monotonic() + RETRY_SECONDS
         if time.monotonic() >= copy_due:
             copy_due = time.monotonic() + 60
+            # A deadline that has passed changes the students' pages too.
+            for assignment in catalogue.all():
+                if due.get(assignment.name) == math.inf and results.are_stale(assignment):
+                    del seen[assignment.name]
             try:
                 keep_automatic_copy(course)
             except (InputError, OSError) as error:
@@ -109,9 +113,3 @@ def _delay(assignment: Assignment) -> float:
     if len(todo) > len(uploads):
         return 0
     return math.inf if uploads else QUIET_SECONDS
-
-
-def finish(catalogue: Catalogue) -> None:
-    """Once both loops have stopped, write the results that were waiting for a quiet moment."""
-    for assignment in catalogue.all():
-        results.status(assignment)

@@ -1,18 +1,19 @@
 """Take a download, a folder or a file into the gradebook."""
 
-import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.sightings import Sightings
+from biograde.autograder.course.undo import undo
 from biograde.autograder.disk import MB
 from biograde.autograder.errors import InputError
+from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.gradebook import submissions
 from biograde.autograder.intake import collect as intake
 from biograde.autograder.intake.model import HandIn, Ignored
-from biograde.autograder.scoring.history import History
 
 BATCH_BYTES = 4 * MB
 
@@ -23,8 +24,10 @@ class Collected:
     unchanged: int = 0
     unmatched: int = 0
     ignored: int = 0
-    replaced: Sequence[str] = ()
-    """The students for whom another attempt now counts."""
+    foreign: int = 0
+    """Work on another assignment."""
+    entry: int | None = None
+    """Its number in the log, if it brought anything new."""
 
 
 def collect(
@@ -33,14 +36,22 @@ def collect(
     path: Path,
     student: str | None = None,
     tick: Callable[[int], object] = lambda _: None,
+    *,
+    temporary: bool = False,
 ) -> Collected:
-    """Keep every submission under `path`. With `student`, it is all theirs."""
+    """Keep every submission under `path`. With `student`, it is all theirs.
+
+    The place of a `temporary` file says nothing about its order.
+    """
     book, counts = assignment.book, Collected()
+    owner = student and assignment.student(student).id
     found: Iterable[HandIn | Ignored] = intake.collect(path, assignment.expected)
-    if student:
-        found = _as_one_students(path, assignment.student(student).id, list(found))
+    if owner:
+        found = list(found)
+        if (count := sum(isinstance(item, HandIn) for item in found)) > 1:
+            raise InputError(f"{path}: --student needs one submission, but this holds {count}.")
     sightings = Sightings(assignment, who, f"collected {path.resolve().name}")
-    before = _counting(assignment, sightings.history)
+    base = os.path.relpath(path.resolve(), assignment.course.root.resolve())
     for batch in _batches(found):
         with book.transaction():
             for item in batch:
@@ -48,30 +59,35 @@ def collect(
                     submissions.add_ignored(book, assignment.name, item.path, item.reason)
                     counts.ignored += 1
                     continue
-                _, new = sightings.keep(item)
+                place = "" if temporary else _place(path, base, item)
+                _, new = sightings.keep(item, place, owner)
                 counts.new += new
                 counts.unchanged += not new
-                counts.unmatched += item.student is None
+                counts.unmatched += item.student is None and not owner
+                counts.foreign += item.work.other_assignment
                 tick(1)
-    sightings.catch_up()
-    after = _counting(assignment, sightings.history)
-    counts.replaced = [id for id, old in before.items() if after.get(id, old) != old]
+    counts.entry = sightings.entry
+    if counts.entry and not owner and 2 * counts.foreign > counts.new + counts.unchanged:
+        _set_aside(assignment, who, path, counts)
     return counts
 
 
-def _as_one_students(
-    path: Path, student: str, found: Sequence[HandIn | Ignored]
-) -> list[HandIn | Ignored]:
-    if (count := sum(isinstance(item, HandIn) for item in found)) > 1:
-        raise InputError(f"{path}: --student needs one submission, but this holds {count}.")
-    return [
-        dataclasses.replace(item, student=student, note="") if isinstance(item, HandIn) else item
-        for item in found
-    ]
+def _place(path: Path, base: str, found: HandIn) -> str:
+    """A student's folder is the same place whether it is graded alone or with the class."""
+    is_whole = found.source == path.resolve().name and not (path / found.source).exists()
+    return fingerprint(os.fsencode(base if is_whole else Path(base, found.source)))
 
 
-def _counting(assignment: Assignment, history: History) -> dict[str, int]:
-    return {id: attempt.id for id in assignment.students if (attempt := history.of(id).counting)}
+def _set_aside(assignment: Assignment, who: str, path: Path, counts: Collected) -> None:
+    """Left in, it would give a zero to each student who has handed in nothing else."""
+    assert counts.entry is not None
+    name, total = assignment.name, counts.new + counts.unchanged
+    number = undo(assignment, who, counts.entry)
+    raise InputError(
+        f"{path}: this is another assignment's work ({counts.foreign} of {total} submissions), so "
+        f"it was set aside and no total changed. If it really is what was handed in for {name}, "
+        f"undo entry #{number} of the log: biograde undo {name} {number}"
+    )
 
 
 def _batches(found: Iterable[HandIn | Ignored]) -> Iterator[list[HandIn | Ignored]]:

@@ -6,10 +6,10 @@ from biograde.autograder.reports.flags import Flag
 from biograde.autograder.scoring.facts import FlagDismissed, FlagsRestored
 
 
-def dismiss_flag(assignment: Assignment, who: str, flag: Flag) -> None:
+def dismiss_flag(assignment: Assignment, who: str, flag: Flag) -> int:
     what = f"dismissed the flag: {flag.kind}"
-    record(assignment, who, flag.student, what, FlagDismissed(flag.key))
+    return record(assignment, who, flag.student, what, FlagDismissed(flag.key))
 
 
-def restore_flags(assignment: Assignment, who: str) -> None:
-    record(assignment, who, "", "brought back the dismissed flags", FlagsRestored())
+def restore_flags(assignment: Assignment, who: str) -> int:
+    return record(assignment, who, "", "brought back the dismissed flags", FlagsRestored())

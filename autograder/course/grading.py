@@ -58,7 +58,7 @@ def store(assignment: Assignment, batch: Sequence[Finished]) -> None:
             if by not in schemes:
                 schemes[by] = marks.scheme_number(book, name, replace(assignment.scheme, engine=by))
             if each.needs_run:
-                marks.save_answers(book, each.attempt.id, finished.answers)
+                marks.save_answers(book, each.attempt.id, each.variant, finished.answers)
             marks.save_work(book, name, each.attempt.id, schemes[by], each.variant, finished.work)
         freshness.mark_stale(assignment)
 
@@ -94,10 +94,10 @@ def _from_stored_answers(assignment: Assignment, each: Pending) -> Finished:
     book, problem_set = assignment.book, assignment.problem_set(each.variant)
     if each.attempt.unreadable:
         return _unmarkable(assignment, each, problem_set, Mark(Verdict.UNREADABLE))
-    answers = marks.answers_of(book, each.attempt.id)
+    answers = marks.answers_of(book, each.attempt.id, each.variant)
     assert answers is not None
     standing = {}
-    if each.unchanged and (before := marks.work_of(book, each.attempt.id)):
+    if each.saved and each.unchanged and (before := marks.work_of(book, each.saved)):
         questions = assignment.questions.values()
         standing = {q.id: before.marks[q.id] for q in questions if q.problem in each.unchanged}
     return Finished(each, problem_set, mark_submission(problem_set, answers, standing))

@@ -7,10 +7,13 @@ from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.sightings import Sightings
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook.submissions import Hashed
-from biograde.autograder.intake.model import HandIn
+from biograde.autograder.intake.model import HandIn, Work
 from biograde.autograder.intake.work import choose_work
+from biograde.autograder.marking.plan import plan
 from biograde.autograder.scoring.access import access
-from biograde.autograder.scoring.attempts import PORTAL
+from biograde.autograder.scoring.attempts import PORTAL, Attempt
+from biograde.autograder.scoring.evidence import the_latest
+from biograde.autograder.scoring.history import StudentHistory
 
 MAX_UNREADABLE = 5
 """So many are kept, as proof that a student tried. They cost no attempt, so there is a limit."""
@@ -30,19 +33,52 @@ class Repeated(Exception):
 def hand_in(assignment: Assignment, student: str, files: Mapping[str, bytes], now: float) -> int:
     """Return the submission's number, once it is on disk."""
     found = upload(assignment, student, files, PORTAL, datetime.fromtimestamp(now, UTC))
+    flaw = _flaw(assignment, student, found.work)
     # Racing uploads take turns here.
     with assignment.book.transaction():
         sightings = Sightings(assignment, student, f"handed in {found.source}", student)
         own = sightings.history.of(student)
-        allowed = access(assignment.policy, own, sightings.history.published, now)
-        if not allowed.closed and own.counting and own.counting.hash == Hashed.of(files).hash:
-            raise Repeated(own.counting.id)
+        allowed = access(assignment.policy, sightings.history, student, now)
+        if not allowed.closed and (repeated := _repeated(assignment, own, files)):
+            raise Repeated(repeated.id)
         if allowed.refusal:
             raise Refused(allowed.refusal)
+        if flaw:
+            raise Refused(f"{flaw} This cost no attempt.")
         unreadable = sum(bool(attempt.unreadable) for attempt in own.attempts)
         if found.work.unreadable and unreadable >= MAX_UNREADABLE:
             raise Refused(f"{found.work.unreadable} This cost no attempt.")
         return sightings.keep(found)[0]
+
+
+def _flaw(assignment: Assignment, student: str, work: Work) -> str:
+    if work.unreadable:
+        return ""
+    if work.damaged:
+        return f"{work.filename} is cut off or damaged. Save it again, and hand that file in."
+    if plan(work, assignment.given_to(student), assignment.settings.limits).untouched:
+        return (
+            f"{work.filename} holds no answers. Save your work, and check that you chose the "
+            "right file."
+        )
+    return ""
+
+
+def _repeated(
+    assignment: Assignment, own: StudentHistory, files: Mapping[str, bytes]
+) -> Attempt | None:
+    """The attempt that these bytes would only stand in for, whatever they are called."""
+    content, due = Hashed.of(files).content, assignment.policy.due
+    readable = [each for each in own.attempts if not each.unreadable]
+    if assignment.policy.best_counts:
+        standing = readable
+    else:
+        standing = the_latest(readable, due)
+        if len(standing) > 1 or own.chosen not in (None, *standing):
+            standing = []
+    unreadable = [each for each in own.attempts if each.unreadable]
+    alike = (each for each in (*standing, *unreadable) if each.content == content and each.sure)
+    return next(alike, None)
 
 
 def upload(

@@ -1,10 +1,13 @@
 """Write each student's notebook, and pack them for an LMS."""
 
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.scores import Scores
 from biograde.autograder.disk import write_atomically
+from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import releases
 from biograde.autograder.gradebook.releases import Variant
 from biograde.autograder.lms.archives import FeedbackFile, write_feedback_zip
@@ -49,19 +52,34 @@ def write_handouts(assignment: Assignment, tick: Callable[[int], object] = lambd
     return written
 
 
-def _everyones(assignment: Assignment) -> Iterator[tuple[Student, bytes]]:
-    """In the order of the variants' codes, which says nothing about who is who."""
-    for _, id in sorted(assignment.holders.items()):
-        yield assignment.students[id], handout_file(assignment, id)
+def _recipients(assignment: Assignment) -> list[Student]:
+    """In the order of the variants' codes, which says nothing about who is who.
+
+    A posted file cannot keep a date, so none is made until everyone in it may see their notebook.
+    """
+    scores, now = Scores(assignment), time.time()
+    students = assignment.students.values()
+    for student in students:
+        if not (access := scores.access(student.id, now)).started:
+            when = f"until {assignment.course.clock(access.opens)}" if access.opens else "yet"
+            raise InputError(
+                f"{assignment.name} does not open {when}, and this file would give students their "
+                f"notebooks at once. Make it then, or change `opens` in {assignment.name}.toml."
+            )
+    return sorted(students, key=lambda student: assignment.codes[student.id])
 
 
 def write_pickup_page(assignment: Assignment, out: Path) -> None:
-    salt = assignment.course.secret_for(assignment.name, "pickup").hex()
-    write_atomically(out, pickup_page(assignment.info, _everyones(assignment), salt).encode())
+    students = _recipients(assignment)
+    page = pickup_page(assignment.info, students, lambda each: handout_file(assignment, each.id))
+    write_atomically(out, page.encode())
 
 
 def write_moodle_handouts(assignment: Assignment, out: Path) -> list[Student]:
     """The notebooks as Moodle feedback files. Return those without a participant number."""
     name = f"{assignment.name}.ipynb"
-    files = (FeedbackFile(student, "", name, file) for student, file in _everyones(assignment))
+    files = (
+        FeedbackFile(student, "", name, handout_file(assignment, student.id))
+        for student in _recipients(assignment)
+    )
     return write_feedback_zip(out, "moodle", files)

@@ -8,7 +8,7 @@ from biograde.autograder.student import Student
 
 def write_key(scores: Scores, student: Student) -> None:
     assignment, id = scores.assignment, student.id
-    marked_on = assignment.problem_set(scores.variant_of(id, scores.history.of(id).counting))
+    marked_on = assignment.problem_set(scores.variant_of(id, scores.of(id).attempt))
     key = solutions_page(f"{assignment.title}: key for {student.name}", marked_on.problems)
     sheet = sheet_page(assignment.title, assignment.settings.intro, assignment.given_to(id))
     write_atomically(assignment.folder("staff") / "keys" / f"{id}.html", key.encode())

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from biograde.autograder.course.assignment import Assignment
-from biograde.autograder.course.mark import mark_question
+from biograde.autograder.course.changes import record
+from biograde.autograder.course.mark import staff_mark
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.marking.marks import Verdict
+from biograde.autograder.scoring.facts import Marked
 from biograde.autograder.tables import parse_number, read_rows, unguard, write_csv
 
 _NEEDED = ("id", "part", "points")
@@ -42,8 +44,11 @@ def write_mark_sheet(assignment: Assignment, path: Path) -> int:
     return len(rows)
 
 
-def read_mark_sheet(assignment: Assignment, path: Path, who: str) -> int:
-    """Record every row that has points, or none if any is bad. Return how many marks changed."""
+def read_mark_sheet(assignment: Assignment, path: Path, who: str) -> tuple[int, int | None]:
+    """Record every row that has points, or none if any is bad, as one entry of the log.
+
+    Return how many marks changed, and that entry.
+    """
     ids, scores = _Ids(assignment), Scores(assignment)
     current = {
         (score.student.id, id): (scored.points, scored.comment)
@@ -52,7 +57,7 @@ def read_mark_sheet(assignment: Assignment, path: Path, who: str) -> int:
         if scored.verdict is Verdict.MARKED
     }
     seen: dict[tuple[str, str], int] = {}
-    changed = 0
+    marked: list[tuple[Marked, str]] = []
     with assignment.book.transaction():
         for number, row in _rows(path):
             try:
@@ -71,16 +76,23 @@ def read_mark_sheet(assignment: Assignment, path: Path, who: str) -> int:
                     continue
                 # One may correct one's own mark with the same sheet, but not another's unawares.
                 given = scores.history.of(whose[0]).marks.get(whose[1])
-                mine = given is not None and given.marker == who
+                mine = given[-1].marker == who if given else False
                 version = int(check["version"]) if check and not mine else None
                 answer = check["answer"] if check else None
-                mark_question(
-                    assignment, who, *whose, points, comment, version=version, answer=answer
+                marked.append(
+                    staff_mark(
+                        assignment, who, *whose, points, comment, version=version, answer=answer
+                    )
                 )
-                changed += 1
             except InputError as error:
                 raise InputError(f"{path}, row {number}: {error}") from None
-    return changed
+        if not marked:
+            return 0, None
+        what = f"read {len(marked)} mark{'s' * (len(marked) != 1)} from {path.name}"
+        entry = record(assignment, who, "", what, *(fact for fact, _ in marked))
+        for fact, change in marked:
+            record(assignment, who, fact.student, f"{change}, in #{entry}")
+    return len(marked), entry
 
 
 def _points(text: str) -> float:

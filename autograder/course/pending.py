@@ -29,21 +29,20 @@ def pending(scores: Scores, *, remark: bool = False, rerun: bool = False) -> lis
         _work_on(scores, student, attempt, remark, rerun)
         for student in scores.students
         for attempt in scores.history.of(student).attempts
-        if remark or rerun or not scores.is_current(attempt) or scores.saved[attempt.id].faulty
+        if remark or rerun or not (saved := scores.current(attempt)) or saved.faulty
     ]
 
 
 def _work_on(scores: Scores, student: str, attempt: Attempt, remark: bool, rerun: bool) -> Pending:
-    present, saved = scores.assignment.scheme, scores.saved.get(attempt.id)
+    present, saved = scores.assignment.scheme, scores.saved(attempt)
     variant = scores.variant_of(student, attempt)
     if attempt.unreadable:
         return Pending(attempt, variant, False, saved)
     if (
         rerun
         or saved is None
-        or saved.variant != variant
         or not saved.scheme.runs_like(present)
-        or not marks.has_answers(scores.assignment.book, attempt.id)
+        or not marks.has_answers(scores.assignment.book, attempt.id, variant)
     ):
         return Pending(attempt, variant, True, saved)
     # A regrade after an edit may skip the other problems, if the same biograde marked them.

@@ -10,13 +10,14 @@ from biograde.autograder.course import locks, rubric
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
 from biograde.autograder.course.folder import Course
+from biograde.autograder.course.roster import RosterChanges, roster_changes
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
 from biograde.autograder.gradebook import history, releases, roster
 from biograde.autograder.gradebook.releases import Release, Variant
 from biograde.autograder.lms.roster import merge
 from biograde.autograder.notebook.conventions import variant_code
-from biograde.autograder.scoring.facts import AnyFact, Published
+from biograde.autograder.scoring.facts import AnyFact, Published, Released
 from biograde.autograder.sources.generated.drawing import Drawer, DrawnData, data_settings
 from biograde.autograder.sources.generated.source import describe
 from biograde.autograder.student import Student
@@ -28,6 +29,7 @@ class ReleaseReport:
     newcomers: int
     added: Sequence[str]
     """Problems that earlier students' handouts gained."""
+    roster: RosterChanges
 
 
 def release(
@@ -38,6 +40,7 @@ def release(
     *,
     original: bool = False,
     redraw: bool = False,
+    rename: bool = False,
     tick: Callable[[int], object] = lambda _: None,
 ) -> ReleaseReport:
     """Give each student whatever they lack. Data that they hold changes only with `redraw`."""
@@ -47,9 +50,9 @@ def release(
         file = read_assignment(name, course.problems, before.parts)
         _require_same_data(file, before, original)
         known = roster.students(book)
-        students, issued = merge(known, listed), releases.codes(book, name)
-        codes = {} if redraw else issued
-        newcomers = sorted({*issued, *(student.id for student in students)} - codes.keys())
+        students, issued = merge(known, listed, rename=rename), releases.codes(book, name)
+        changes, codes = roster_changes(known, students), {} if redraw else issued
+        newcomers = sorted({*issued, *(s.id for s in students if not s.dropped)} - codes.keys())
         if not codes and not newcomers:
             raise InputError(f"{name} has no students yet. Give a roster: --roster FILE")
         added = [section for section in file.sections if section.name not in before.sources]
@@ -71,9 +74,9 @@ def release(
             for id, problems in drawn.items():
                 fresh = Variant(variant_code(digest(drawer.secret, "code", id)), {})
                 _save_variant(course, name, id, held.get(id, fresh), problems)
-            _log(course, file, who, _changed(known, students), len(drawn), redraw)
+            _log(course, file, who, changes.to_store, len(drawn), redraw)
     gained = [section.name for section in added] if codes else []
-    return ReleaseReport(Assignment.open(course, name), len(newcomers), gained)
+    return ReleaseReport(Assignment.open(course, name), len(newcomers), gained, changes)
 
 
 def _starting_point(course: Course, name: str, original: bool, redraw: bool) -> Release:
@@ -137,11 +140,6 @@ def _save_variant(
     releases.save_variant(course.book, name, student, Variant(held.code, data), numbers)
 
 
-def _changed(known: Sequence[Student], students: Sequence[Student]) -> list[Student]:
-    before = {student.id: student for student in known}
-    return [student for student in students if before.get(student.id) != student]
-
-
 def _log(
     course: Course,
     file: AssignmentFile,
@@ -164,4 +162,4 @@ def _log(
         return
     entry = history.log(book, who, file.name, "", what)
     roster.enrol(book, entry, enrolled)
-    history.append(book, entry, file.name, facts)
+    history.append(book, entry, file.name, [Released(), *facts])

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from biograde.autograder.course import freshness, locks
-from biograde.autograder.course.assignment import Assignment, released_names
+from biograde.autograder.course.assignment import released_names
 from biograde.autograder.course.folder import SETTINGS, Course, own_files
-from biograde.autograder.course.results import status
+from biograde.autograder.course.results import bring_up_to_date
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import backups, history, soundness
 from biograde.autograder.gradebook.backups import GRADEBOOK, KEPT
@@ -114,9 +114,6 @@ def _keep(root: Path, name: Path, kept: Path) -> None:
 
 def _rewrite_results(course: Course) -> None:
     for name in released_names(course):
-        # The next command reports an assignment whose file cannot be read.
-        with suppress(InputError):
-            assignment = Assignment.open(course, name)
-            assignment.folder("results").mkdir(parents=True, exist_ok=True)
-            freshness.mark_stale(assignment)
-            status(assignment)
+        (folder := course.root / "results" / name).mkdir(parents=True, exist_ok=True)
+        freshness.mark_stale_in(folder)
+    bring_up_to_date(course)

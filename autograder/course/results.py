@@ -1,25 +1,34 @@
 """The files under results/. They are all rebuilt from the gradebook."""
 
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from biograde.autograder.course import freshness, locks
-from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.assignment import Assignment, released_names
+from biograde.autograder.course.folder import Course
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.disk import write_atomically
+from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.gradebook import stamps, submissions
+from biograde.autograder.gradebook import links, stamps, submissions
 from biograde.autograder.marking.question import ProblemSet
 from biograde.autograder.reports import tables
-from biograde.autograder.reports.feedback import Feedback, feedback_page
+from biograde.autograder.reports.feedback import feedback_page
 from biograde.autograder.reports.results_json import results_json
 from biograde.autograder.reports.summary import Summary, report_page
 from biograde.autograder.scoring.scores import Score
+from biograde.autograder.student import Role
 from biograde.autograder.tables import write_csv
 
-FEEDBACK, RESULTS = "feedback.html", "results.json"
+FEEDBACK, STAFF, RESULTS = "feedback.html", "staff.html", "results.json"
+
+
+FOR_EVER = 1e18
 
 
 class _Written(msgspec.Struct):
@@ -27,6 +36,8 @@ class _Written(msgspec.Struct):
 
     settings: str = ""
     pages: dict[str, str] = {}
+    valid_until: float = FOR_EVER
+    """Then some student may see more than their page shows."""
 
 
 def _record_path(assignment: Assignment) -> Path:
@@ -42,7 +53,8 @@ def _last_written(assignment: Assignment) -> _Written:
 
 def _settings_digest(assignment: Assignment) -> str:
     settings = assignment.settings, assignment.course.settings, assignment.scheme
-    return fingerprint(settings, assignment.questions, assignment.students)
+    linked = sorted(links.holders(assignment.book, Role.STUDENT))
+    return fingerprint(settings, assignment.questions, assignment.students, linked)
 
 
 class ResultFiles:
@@ -50,6 +62,7 @@ class ResultFiles:
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.folder = assignment, assignment.folder("results")
+        self._now, self._valid_until = time.time(), FOR_EVER
         self._pages = _last_written(assignment).pages
         self._common = fingerprint(assignment.info, assignment.course.settings)
         # Until the digests are saved again none is trusted, so a crash leaves no stale page.
@@ -59,45 +72,56 @@ class ResultFiles:
     def write_student(
         self, scores: Scores, score: Score, problem_set: ProblemSet | None = None
     ) -> None:
-        """Give the problem set if it is at hand."""
+        """Give a problem set that is at hand."""
         assignment, id, published = self.assignment, score.student.id, scores.history.published
+        access = scores.access(id, self._now)
+        if access.closes and not access.closed:
+            self._valid_until = min(self._valid_until, access.closes)
+        if access.opens and not access.started:
+            self._valid_until = min(self._valid_until, access.opens)
+        shown = access.full_feedback, access.solutions
+        names = [FEEDBACK, RESULTS, *[STAFF] * (shown != (True, published))] if score.work else []
         staff = [(s.points, s.comment, s.rubric) for s in score.questions.values()]
         solutions = published and assignment.scheme
-        digest = fingerprint(self._common, solutions, replace(score, questions={}), staff)
-        page, results = self.folder / id / FEEDBACK, self.folder / id / RESULTS
-        present = not score.questions or (page.is_file() and results.is_file())
-        if self._pages.get(id) == digest and present:
+        digest = fingerprint(self._common, shown, solutions, replace(score, questions={}), staff)
+        folder = self.folder / id
+        if self._pages.get(id) == digest and all((folder / name).is_file() for name in names):
             return
-        if score.questions:
-            feedback = (
-                Feedback(assignment.info, score, problem_set, True, published)
-                if problem_set
-                else scores.feedback(score)
-            )
-            write_atomically(page, feedback_page(feedback, assignment.course.clock).encode())
-            write_atomically(results, msgspec.json.encode(results_json(score)))
-        else:
-            page.unlink(missing_ok=True)
-            results.unlink(missing_ok=True)
+        for name, seen_with in ((FEEDBACK, access), (STAFF, None)):
+            if name in names:
+                feedback = scores.feedback(score, seen_with, problem_set)
+                page = feedback_page(feedback, assignment.course.clock)
+                write_atomically(folder / name, page.encode())
+        if names:
+            write_atomically(folder / RESULTS, msgspec.json.encode(results_json(score)))
+        self._remove(id, {FEEDBACK, STAFF, RESULTS}.difference(names))
         self._pages[id] = digest
+
+    def _remove(self, student: str, names: Iterable[str]) -> None:
+        for name in names:
+            (self.folder / student / name).unlink(missing_ok=True)
 
     def finish(self) -> Summary:
         """Bring every student's files up to date, and write the class's."""
         assignment, book = self.assignment, self.assignment.book
         stamp, scores = stamps.scores(book, assignment.name), Scores(assignment)
         summary, rows = scores.empty_summary(), [tables.grades_heading(assignment.info)]
-        counting = []
+        counting: list[int] = []
+        held: list[int] = []
         for score in scores:
             self.write_student(scores, score)
             summary.add(score)
             rows.append(tables.grades_row(assignment.info, score))
-            counting += [score.attempt.id] if score.attempt else []
+            counting += [score.attempt.id] if score.attempt and not score.rivals else []
+            held += score.rivals
+        for id in assignment.ever_enrolled.keys() - assignment.students.keys():
+            self._remove(id, (FEEDBACK, STAFF, RESULTS))
         ignored = submissions.ignored(book, assignment.name)
-        files = tables.file_rows(scores.history, counting, ignored, assignment.course.clock)
+        files = tables.file_rows(scores.history, counting, held, ignored, assignment.course.clock)
         write_csv(self.folder / "grades.csv", rows)
         write_csv(self.folder / "files.csv", files)
         write_atomically(self.folder / "report.html", report_page(summary).encode())
-        written = _Written(_settings_digest(assignment), self._pages)
+        written = _Written(_settings_digest(assignment), self._pages, self._valid_until)
         write_atomically(_record_path(assignment), msgspec.json.encode(written))
         with book.transaction():
             changed_meanwhile = stamps.scores(book, assignment.name) != stamp
@@ -113,8 +137,9 @@ def write_results(assignment: Assignment) -> Summary:
 def are_stale(assignment: Assignment) -> bool:
     if not assignment.folder("results").exists():
         return False
-    edited = _last_written(assignment).settings != _settings_digest(assignment)
-    return edited or freshness.is_marked_stale(assignment)
+    written = _last_written(assignment)
+    edited = written.settings != _settings_digest(assignment)
+    return edited or time.time() > written.valid_until or freshness.is_marked_stale(assignment)
 
 
 def status(assignment: Assignment) -> Summary:
@@ -125,3 +150,11 @@ def status(assignment: Assignment) -> Summary:
         if not scores.are_outdated() and not locks.is_busy(assignment.course.root):
             return write_results(assignment)
     return scores.summary()
+
+
+def bring_up_to_date(course: Course) -> None:
+    """The results of every assignment."""
+    for name in released_names(course):
+        # A command on that assignment reports a file that cannot be read.
+        with suppress(InputError):
+            status(Assignment.open(course, name))

@@ -30,7 +30,7 @@ def starting_items(questions: Iterable[QuestionInfo], known: History) -> Iterato
 
 def add(
     assignment: Assignment, who: str, question: QuestionInfo, text: str, points: float | None
-) -> None:
+) -> int:
     share = _share(question, text, points)
     with assignment.book.transaction():
         known = history.about_the_class(assignment.book, assignment.name)
@@ -38,7 +38,7 @@ def add(
             raise InputError("The rubric has this item already.")
         what = f"{question.id}: new rubric item {_named(question, text, share)}"
         item = RubricItemSet(_next_number(known), question.id, text, share)
-        record(assignment, who, "", what, item)
+        return record(assignment, who, "", what, item)
 
 
 def edit(
@@ -49,20 +49,20 @@ def edit(
     seen: str,
     text: str,
     points: float | None,
-) -> None:
+) -> int:
     share = _share(question, text, points)
     with assignment.book.transaction():
         old = _unchanged(assignment, question, id, seen)
         was, now = _named(question, old.text, old.share), _named(question, text, share)
         what = f"{question.id}: rubric item {was} is now {now}"
-        record(assignment, who, "", what, RubricItemSet(id, question.id, text, share))
+        return record(assignment, who, "", what, RubricItemSet(id, question.id, text, share))
 
 
-def remove(assignment: Assignment, who: str, question: QuestionInfo, id: int, seen: str) -> None:
+def remove(assignment: Assignment, who: str, question: QuestionInfo, id: int, seen: str) -> int:
     with assignment.book.transaction():
         old = _unchanged(assignment, question, id, seen)
         what = f"{question.id}: removed the rubric item {_named(question, old.text, old.share)}"
-        record(assignment, who, "", what, RubricItemRemoved(id))
+        return record(assignment, who, "", what, RubricItemRemoved(id))
 
 
 def _next_number(known: History) -> int:

@@ -17,24 +17,13 @@ class ClassScores:
         self.scores = Scores(assignment)
         if earlier and not _scores_alike(earlier.scores.assignment, assignment):
             earlier = None
-        self._inputs = {id: self._inputs_of(id) for id in self.scores.students}
+        self._inputs = {id: self.scores.inputs_of(id) for id in self.scores.students}
         self.by_student: dict[str, Score] = {
             id: earlier.by_student[id]
             if earlier and earlier._inputs.get(id) == inputs
             else self.scores.of(id)
             for id, inputs in self._inputs.items()
         }
-
-    def _inputs_of(self, student: str) -> object:
-        """All that the student's score is made from, besides the settings."""
-        scores = self.scores
-        own, rubric = scores.history.of(student), scores.history.rubric
-        return (
-            scores.assignment.students[student],
-            own,
-            [scores.saved.get(attempt.id) for attempt in own.attempts],
-            [rubric.get(item) for mark in own.marks.values() for item in mark.items],
-        )
 
     @cached_property
     def summary(self) -> Summary:

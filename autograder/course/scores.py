@@ -1,16 +1,26 @@
 """Read what scoring needs from the gradebook, and ask it."""
 
-from collections.abc import Iterator
+import copy
+import dataclasses
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from biograde.autograder.course.assignment import Assignment
-from biograde.autograder.gradebook import history, marks, releases
+from biograde.autograder.gradebook import history, links, marks, releases
+from biograde.autograder.gradebook.marks import Saved
 from biograde.autograder.marking.marks import MarkedWork
+from biograde.autograder.marking.question import ProblemSet
+from biograde.autograder.reports.attempts import AttemptRow, attempt_row
 from biograde.autograder.reports.feedback import Feedback
 from biograde.autograder.reports.flags import Flagger
 from biograde.autograder.reports.summary import Summary
 from biograde.autograder.scoring.access import Access, access
 from biograde.autograder.scoring.attempts import Attempt
+from biograde.autograder.scoring.evidence import in_order
+from biograde.autograder.scoring.final import final_score
+from biograde.autograder.scoring.history import History
 from biograde.autograder.scoring.scores import Rules, Score, score_attempt
+from biograde.autograder.student import Role
 
 
 class Scores:
@@ -19,54 +29,96 @@ class Scores:
     def __init__(self, assignment: Assignment, student: str | None = None) -> None:
         book, name = assignment.book, assignment.name
         self.assignment = assignment
+        whole_class = student is None
         self.students = (
             list(assignment.students) if student is None else [assignment.student(student).id]
         )
         self.history = history.load(book, name, student)
-        self.saved = marks.saved(book, name, self.history.attempts if student else None)
+        self._saved = marks.saved(book, name, None if whole_class else self.history.submissions())
         self.rules = Rules(assignment.questions, assignment.policy, self.history.rubric)
+
+    def under(self, other: History) -> "Scores":
+        """The same marks, scored by another history."""
+        twin = copy.copy(self)
+        twin.history, twin.rules = other, dataclasses.replace(self.rules, rubric=other.rubric)
+        return twin
 
     def __iter__(self) -> Iterator[Score]:
         """By id. Each is worked out when it is reached, so a large class takes little memory."""
         return map(self.of, self.students)
 
-    def of(self, student: str, attempt: Attempt | None = None) -> Score:
-        """By default, for the attempt that counts."""
-        own = self.history.of(student)
-        attempt = attempt or own.counting
-        work = self.current_work(attempt) if attempt else None
-        return score_attempt(self.rules, self.assignment.students[student], own, attempt, work)
+    def of(self, student: str, fresh: Mapping[int, MarkedWork] = {}) -> Score:
+        """`fresh` holds marks that are newer than the stored ones, by submission."""
+        return final_score(
+            self.rules,
+            self.assignment.students[student],
+            self.history.of(student),
+            lambda attempt: fresh.get(attempt.id) or self.current_work(attempt),
+        )
+
+    def of_attempt(self, student: str, attempt: Attempt) -> Score:
+        """What it would get if it counted."""
+        whose, own = self.assignment.students[student], self.history.of(student)
+        return score_attempt(self.rules, whose, own, attempt, self.current_work(attempt))
+
+    def attempts(self, student: str) -> list[Attempt]:
+        """Oldest first, as far as is known."""
+        return in_order(self.history.of(student).attempts, self.rules.policy.due)
+
+    def attempt_rows(self, final: Score) -> list[AttemptRow]:
+        id = final.student.id
+        chosen = self.history.of(id).chosen
+        return [attempt_row(a, self.of_attempt(id, a), final, chosen) for a in self.attempts(id)]
+
+    def inputs_of(self, student: str) -> object:
+        """All that the student's score is made from, besides the settings."""
+        own, rubric = self.history.of(student), self.history.rubric
+        ticked = (item for given in own.marks.values() for mark in given for item in mark.items)
+        saved = [self.saved(attempt) for attempt in own.attempts]
+        return self.assignment.students[student], own, saved, [rubric.get(item) for item in ticked]
 
     def variant_of(self, student: str, attempt: Attempt | None) -> str:
         """The data that the attempt is marked on."""
-        return self.history.of(student).variant_for(attempt, self.assignment.codes[student])
+        return self.history.variant_for(student, attempt) or self.assignment.codes[student]
 
-    def is_current(self, attempt: Attempt) -> bool:
-        """Whether it has marks for the present settings, and for its owner's data."""
-        saved = self.saved.get(attempt.id)
-        return (
-            saved is not None
-            and saved.scheme.marks_like(self.assignment.scheme)
-            and saved.variant == self.variant_of(attempt.student or "", attempt)
-        )
+    def saved(self, attempt: Attempt) -> Saved | None:
+        """Which marks it has on the data that it is to be marked on."""
+        return self._saved.get((attempt.id, self.variant_of(attempt.student or "", attempt)))
+
+    def current(self, attempt: Attempt) -> Saved | None:
+        """The same, if those marks are for the present settings."""
+        saved = self.saved(attempt)
+        return saved if saved and saved.scheme.marks_like(self.assignment.scheme) else None
 
     def current_work(self, attempt: Attempt) -> MarkedWork | None:
-        if not self.is_current(attempt):
-            return None
-        return marks.work_of(self.assignment.book, attempt.id, self.saved[attempt.id].serial)
+        saved = self.current(attempt)
+        return saved and marks.work_of(self.assignment.book, saved)
 
     def are_outdated(self) -> bool:
-        """Whether an edit of the course's files has outdated any marks that count."""
-        counting = (self.history.of(student).counting for student in self.students)
-        saved = (self.saved.get(attempt.id) for attempt in counting if attempt)
-        return any(each and not each.scheme.marks_like(self.assignment.scheme) for each in saved)
+        """Whether an edit of the course's files has left anyone without their marks."""
+        present = self.assignment.scheme
+        if all(saved.scheme.marks_like(present) for saved in self._saved.values()):
+            return False
+        attempts = (score.attempt for score in self if score.attempt and not score.work)
+        return any(map(self.saved, attempts))
+
+    @cached_property
+    def _with_link(self) -> set[str]:
+        return links.holders(self.assignment.book, Role.STUDENT)
 
     def access(self, student: str, now: float) -> Access:
-        return access(self.rules.policy, self.history.of(student), self.history.published, now)
+        policy = self.rules.policy
+        undated = policy.due is None and policy.closes is None
+        can_upload = not undated or student in self._with_link
+        return access(policy, self.history, student, now, can_upload=can_upload)
 
-    def feedback(self, score: Score, access: Access | None = None) -> Feedback:
-        """As a student with this access sees it; by default, as staff do."""
-        problem_set = self.assignment.problem_set(self.variant_of(score.student.id, score.attempt))
+    def feedback(
+        self, score: Score, access: Access | None, problem_set: ProblemSet | None = None
+    ) -> Feedback:
+        """As a student with this access sees it or, with None, as staff do."""
+        variant = self.variant_of(score.student.id, score.attempt)
+        if problem_set is None or problem_set.variant != variant:
+            problem_set = self.assignment.problem_set(variant)
         full = access.full_feedback if access else True
         solutions = access.solutions if access else self.history.published
         return Feedback(self.assignment.info, score, problem_set, full, solutions)
@@ -75,7 +127,6 @@ class Scores:
         assignment = self.assignment
         flagger = Flagger(
             assignment.info,
-            assignment.policy,
             self.history,
             assignment.codes,
             releases.key_numbers(assignment.book, assignment.name),

@@ -49,6 +49,9 @@ class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
     """The portal takes late work until then; without it, until `due`."""
     late_percent_per_day: Annotated[float, Meta(ge=0, le=100)] = 0
     grace_minutes: Annotated[float, Meta(ge=0, le=10_000)] = 0
+    late_policy: Literal["ours", "lms"] = "ours"
+    """Who deducts for the lateness of work that came through an LMS."""
+    counts: Literal["latest", "best"] = "latest"
     attempts: Annotated[int, Meta(ge=1)] = 10
     feedback: Literal["form", "full"] = "form"
     """How much a student sees while they can still hand in again."""

@@ -7,13 +7,20 @@ from typing import NamedTuple
 from msgspec import json
 
 from biograde.autograder.gradebook.database import Gradebook
-from biograde.autograder.scoring.facts import AnyFact, Assigned, Recorded, Seen
+from biograde.autograder.scoring.facts import (
+    AboutAFile,
+    AnyFact,
+    Extended,
+    Reassigned,
+    Recorded,
+    Seen,
+)
 from biograde.autograder.scoring.history import History
 
 _ONE_STUDENT = """
     SELECT id FROM fact WHERE assignment = ?1 AND student IN ('', ?3) AND submission IS NULL
     UNION ALL SELECT id FROM fact WHERE submission IN
-        (SELECT submission FROM fact WHERE assignment = ?1 AND student = ?3)
+        (SELECT submission FROM fact WHERE assignment = ?1 AND student = ?3 AND ?3 != '')
 """
 """The facts about the class, about the student, and about every file that was ever theirs."""
 
@@ -40,6 +47,11 @@ def entries(book: Gradebook, assignment: str, student: str | None = None) -> lis
     return [Entry(*row) for row in rows]
 
 
+def entry(book: Gradebook, assignment: str, number: int) -> Entry | None:
+    rows = book.run("SELECT * FROM log WHERE assignment = ? AND id = ?", assignment, number)
+    return Entry(*rows[0]) if rows else None
+
+
 def entries_after(book: Gradebook, number: int) -> list[Entry]:
     """Of the whole course."""
     return [Entry(*row) for row in book.run("SELECT * FROM log WHERE id > ? ORDER BY id", number)]
@@ -50,18 +62,20 @@ def last_entry(book: Gradebook) -> int:
 
 
 def append(book: Gradebook, entry: int, assignment: str, facts: Iterable[AnyFact]) -> None:
-    rows = (
-        (entry, assignment, getattr(fact, "student", None) or "", _file(fact), json.encode(fact))
-        for fact in facts
-    )
+    rows = ((entry, assignment, _whose(fact), _file(fact), json.encode(fact)) for fact in facts)
     book.run_many("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?)", rows)
 
 
+def _whose(fact: AnyFact) -> str:
+    """When a student may see solutions depends on those who share their data, so these two kinds
+    of fact are read with the class's."""
+    return "" if isinstance(fact, Extended | Reassigned) else getattr(fact, "student", None) or ""
+
+
 def _file(fact: AnyFact) -> int | None:
-    """The submission whose owner the fact can change."""
     if isinstance(fact, Seen):
         return fact.submission.id
-    return fact.submission if isinstance(fact, Assigned) else None
+    return fact.submission if isinstance(fact, AboutAFile) else None
 
 
 def recorded(

@@ -1,7 +1,6 @@
 """Private sign-in links. Each person has at most one, and only its hash is kept."""
 
 import hashlib
-import secrets
 import time
 
 from biograde.autograder.gradebook.database import Gradebook
@@ -9,16 +8,14 @@ from biograde.autograder.student import Role
 
 
 def _hash(token: str) -> str:
-    # A token is 192 random bits, so a salt or a slow hash would add nothing.
+    # A token is 192 unpredictable bits, so a salt or a slow hash would add nothing.
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-def new_token(book: Gradebook, role: Role, person: str) -> str:
+def set_token(book: Gradebook, role: Role, person: str, token: str) -> None:
     """It replaces the person's old one."""
-    token = secrets.token_hex(24)
     row = role, person, _hash(token), time.time()
     book.run("INSERT OR REPLACE INTO link VALUES (?, ?, ?, ?)", *row)
-    return token
 
 
 def revoke(book: Gradebook, role: Role, person: str) -> None:

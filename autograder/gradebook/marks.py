@@ -37,14 +37,13 @@ class Saved(NamedTuple):
 
     serial: int
     scheme: Scheme
-    variant: str
     faulty: bool
 
 
 def saved(
     book: Gradebook, assignment: str, submissions: Collection[int] | None = None
-) -> dict[int, Saved]:
-    """By submission; by default, for all of them."""
+) -> dict[tuple[int, str], Saved]:
+    """By submission and the variant that it was marked on; by default, for all of them."""
     query = "SELECT submission, id, scheme, variant, faulty FROM marks WHERE"
     if submissions is None:
         rows = book.run(f"{query} assignment = ?", assignment)
@@ -53,7 +52,7 @@ def saved(
         rows = book.run(f"{query} submission IN (SELECT value FROM json_each(?))", chosen)
     schemes = _schemes(book, assignment) if rows else {}
     return {
-        submission: Saved(serial, schemes[scheme], variant, bool(faulty))
+        (submission, variant): Saved(serial, schemes[scheme], bool(faulty))
         for submission, serial, scheme, variant, faulty in rows
     }
 
@@ -81,10 +80,9 @@ def adopt(book: Gradebook, assignment: str, present: Scheme) -> None:
                 book.run("UPDATE scheme SET body = ? WHERE id = ?", body, id)
 
 
-def work_of(book: Gradebook, submission: int, serial: int | None = None) -> MarkedWork | None:
-    """With a `serial`, only if these are still the marks."""
-    query = "SELECT body FROM marks WHERE submission = ? AND id = coalesce(?, id)"
-    body = book.value(query, submission, serial)
+def work_of(book: Gradebook, saved: Saved) -> MarkedWork | None:
+    """None if a regrade has replaced these marks meanwhile."""
+    body = book.value("SELECT body FROM marks WHERE id = ?", saved.serial)
     return None if body is None else book.decode(body, MarkedWork)
 
 
@@ -95,20 +93,23 @@ def save_work(
     book.run("INSERT OR REPLACE INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
 
 
-def answers_of(book: Gradebook, submission: int) -> Answers | None:
-    body = book.value("SELECT body FROM answers WHERE submission = ?", submission)
+_ANSWERS = "FROM answers WHERE submission = ? AND variant = ?"
+
+
+def answers_of(book: Gradebook, submission: int, variant: str) -> Answers | None:
+    body = book.value(f"SELECT body {_ANSWERS}", submission, variant)
     return None if body is None else book.decode(body, Answers)
 
 
-def has_answers(book: Gradebook, submission: int) -> bool:
-    return bool(book.value("SELECT 1 FROM answers WHERE submission = ?", submission))
+def has_answers(book: Gradebook, submission: int, variant: str) -> bool:
+    return bool(book.value(f"SELECT 1 {_ANSWERS}", submission, variant))
 
 
-def save_answers(book: Gradebook, submission: int, answers: Answers | None) -> None:
+def save_answers(book: Gradebook, submission: int, variant: str, answers: Answers | None) -> None:
     """None is for a run that failed, after which earlier answers must not be used."""
-    book.run("DELETE FROM answers WHERE submission = ?", submission)
+    book.run(f"DELETE {_ANSWERS}", submission, variant)
     if answers:
-        book.run("INSERT INTO answers VALUES (?, ?)", submission, json.encode(answers))
+        book.run("INSERT INTO answers VALUES (?, ?, ?)", submission, variant, json.encode(answers))
 
 
 class Unmarked(NamedTuple):

@@ -27,6 +27,11 @@ class Hashed(NamedTuple):
         """Of all the files and their names. Its start is the student's receipt."""
         return hashlib.sha256(self.listing).hexdigest()
 
+    @property
+    def content(self) -> str:
+        """The same for the same bytes under any names."""
+        return hashlib.sha256(" ".join(sorted(self.hashes.values())).encode()).hexdigest()[:24]
+
 
 def add(book: Gradebook, hashed: Hashed) -> int:
     """Return the new submission's number."""

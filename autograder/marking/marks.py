@@ -97,6 +97,14 @@ class MarkedWork(Struct, frozen=True):
     note: str = ""
 
     @property
+    def blank(self) -> bool:
+        """Stray text, such as a name at the top of the notebook, is no answer."""
+        return all(
+            mark.verdict is Verdict.BLANK or (mark.verdict is Verdict.AWAITING and mark.form)
+            for mark in self.marks.values()
+        )
+
+    @property
     def faulty(self) -> bool:
         return any(mark.verdict is Verdict.FAULT for mark in self.marks.values())
 

@@ -22,6 +22,12 @@ class Plan:
     cells: dict[str, list[int]]
     size: int
     """Roughly, the bytes that it holds."""
+    any_code: bool
+
+    @property
+    def untouched(self) -> bool:
+        """It has no code of the student's, and no words under any question."""
+        return not self.any_code and not any(w.text and w.in_place for w in self.written.values())
 
     def answers(self, outcome: Outcome) -> Answers:
         results = (
@@ -70,6 +76,7 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
         {id: layout.written(id, prompt, prompts) for id, prompt in prompts.items()},
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},
         sum(map(len, held)),
+        code.any_own,
     )
 
 

@@ -17,6 +17,7 @@ ASSIGNMENT_LABEL, VARIANT_LABEL = "assignment", "variant"
 VARIANT_CODE = re.compile(r"\bv-[0-9a-f]{12}\b")
 """A handout holds its code in its metadata and in the text of its first cells."""
 SETUP_ID = "setup"
+EXPORT = "grader.export(pdf=False)"
 PLACEHOLDER = "*Write your answer here.*"
 MARKER = re.compile(r"<!-- (\w+)-(?:prompt|answer|intro) -->")
 HEADING = re.compile(r"### \d+\.\d+ .* points?\)")

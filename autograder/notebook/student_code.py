@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from biograde.autograder.notebook.conventions import CHECK, cell_id, data_heading
+from biograde.autograder.notebook.conventions import CHECK, EXPORT, cell_id, data_heading
 from biograde.autograder.notebook.finding import Layout
 
 PRELUDE = "import numpy as np"
@@ -34,6 +34,8 @@ class StudentCode:
     sources: Sequence[str]
     """For each cell, what is to be run. It is empty where nothing is."""
     data: Sequence[DataPlace]
+    any_own: bool
+    """Whether there is code besides the handout's."""
 
 
 def student_code(
@@ -53,7 +55,13 @@ def student_code(
                 data.append(DataPlace(layout.regions.index(problem), problem, ()))
         for place in bare:
             sources[place] = ""
-    return StudentCode([_to_run(source, placeholders) for source in sources], data)
+    to_run = [_to_run(source, placeholders) for source in sources]
+    return StudentCode(to_run, data, any(map(_is_own, to_run)))
+
+
+def _is_own(source: str) -> bool:
+    lines = (line.strip() for line in source.splitlines())
+    return any(line not in ("", PRELUDE, EXPORT) and not line.startswith("#") for line in lines)
 
 
 def _data_cells(layout: Layout, sources: Sequence[str], problem: str) -> list[int]:

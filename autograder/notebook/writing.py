@@ -4,6 +4,7 @@ import base64
 import copy
 import io
 import re
+import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -84,6 +85,18 @@ def with_answers(notebook: Json, answers: Mapping[str, str]) -> Json:
     return filled
 
 
+def page_as_notebook(sections: Sequence[str]) -> bytes:
+    """Plain text to be read in Jupyter. Each section is an indented block, so it stays text."""
+    blocks = ("".join(f"    {line}\n" for line in _folded(section)) for section in sections)
+    cells = [_empty_cell("text", f"text-{n}") | {"source": block} for n, block in enumerate(blocks)]
+    return encode({**_empty_notebook(), "cells": cells})
+
+
+def _folded(text: str) -> Iterator[str]:
+    for line in text.splitlines():
+        yield from textwrap.wrap(line, 100) if len(line) > 100 else [line]
+
+
 def shareable_pieces(encoded: str) -> list[str]:
     """Cut a handout so that most pieces recur in the others: at cells, and at the long line that
     is the same in every set-up cell."""
@@ -129,7 +142,7 @@ def _cells(handout: Handout) -> Iterator[Json]:
         for place, question in enumerate(problem.questions, 1):
             yield from _question_cells(f"{number}.{place}", question)
     yield _text(cell_id("closing", "intro"), _closing())
-    yield _code("export", "grader.export(pdf=False)")
+    yield _code("export", conventions.EXPORT)
 
 
 def _question_cells(number: str, question: HandoutQuestion) -> Iterator[Json]:

@@ -28,7 +28,7 @@ class Biograde(AbstractOtterPlugin):  # type: ignore[misc]
             (folder / "__init__.py").write_text("")
             notebook.write_text(nbformat.writes(_empty()) if notebook.suffix == ".ipynb" else "")
             try:
-                score = grade_one(assignment, Path(aside), self.submission_metadata, root)
+                score = grade_one(assignment, Path(aside), self.submission_metadata, root).score
             except InputError as error:
                 raise OtterRuntimeError(str(error)) from None
         if score.status is Status.FAULT:

@@ -9,13 +9,22 @@ from dataclasses import dataclass
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.marking.marks import Verdict, numbers_in
 from biograde.autograder.marking.question import AssignmentInfo
+from biograde.autograder.scoring.attempts import Attempt
+from biograde.autograder.scoring.counting import Flaw
 from biograde.autograder.scoring.history import History
-from biograde.autograder.scoring.policy import Policy
 from biograde.autograder.scoring.scores import Score
 
 FALSE_ALARMS = 0.01
 """How many flags for a classmate's answers chance alone may raise in a whole class."""
 _PLAIN_MATCH = re.compile(r"Matched by [^.]*\.")
+
+
+_PASSED_OVER = {
+    Flaw.UNREADABLE: "Later file unreadable",
+    Flaw.BLANK: "Later file blank",
+    Flaw.DAMAGED: "Later file damaged",
+    Flaw.UNSURE: "File not surely theirs",
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,6 @@ class Flag:
 @dataclass
 class Flagger:
     assignment: AssignmentInfo
-    policy: Policy
     history: History
     codes: Mapping[str, str]
     """Each student's variant."""
@@ -61,33 +69,41 @@ class Flagger:
         student, number = score.student.id, score.attempt.id
         found = [*self._intake(score), *self._running(score), *self._copying(score)]
         flags = (Flag(kind, student, detail, number, other) for kind, detail, other in found)
-        return [flag for flag in dict.fromkeys(flags) if flag.key not in self.history.dismissed]
+        later = (
+            Flag(_PASSED_OVER[flaw], student, _passed_over(each), each.id)
+            for each, flaw in score.passed_over
+            if each.id not in score.rivals
+        )
+        return [
+            flag
+            for flag in dict.fromkeys([*later, *flags])
+            if flag.key not in self.history.dismissed
+        ]
 
     def _intake(self, score: Score) -> Iterator[tuple[str, str, str]]:
         attempt, student = score.attempt, score.student.id
         assert attempt is not None
-        own = self.history.of(student)
-        later = [each for each in own.attempts if each.unreadable and each.id > attempt.id]
-        code = attempt.variant
+        code, marked_on = (
+            attempt.variant,
+            self.history.variant_for(student, attempt) or self.codes[student],
+        )
         if attempt.unreadable:
             yield "Unreadable submission", attempt.unreadable, ""
-        elif later:
-            yield "Later file unreadable", f"The earlier one counts. {later[-1].unreadable}", ""
-        if code and code != own.variant_for(attempt, self.codes[student]) and not self.same_data:
+        elif score.work and score.work.blank:
+            yield "No answers", "It may be the untouched handout.", ""
+        if code and code != marked_on and not self.same_data:
             if other := self._owners.get(code, ""):
                 yield "Another student's notebook", f"It was issued to {other}.", other
             else:
                 yield "Unknown variant", f"{code} is not of this release.", ""
         if attempt.note and not _PLAIN_MATCH.fullmatch(attempt.note):
             yield "Check the match", attempt.note, ""
-        elif "variant" in attempt.note and len(own.attempts) > 1:
-            yield "Check the match", "Known only by its variant code, it replaces other work.", ""
         if score.work and score.work.note:
             yield "Check the files", score.work.note, ""
         if score.override and score.override.total > self.assignment.maximum:
             yield "Override above the maximum", "The points were lowered after it was set.", ""
-        untimed = attempt.late and attempt.submitted_at is None
-        if untimed and self.policy.late_percent_per_day:
+        said = attempt.days_late
+        if said and said.deadline is None and score.penalty:
             yield "Late, time unknown", f"Counted as {score.days_late} days late.", ""
 
     def _running(self, score: Score) -> Iterator[tuple[str, str, str]]:
@@ -133,6 +149,11 @@ class Flagger:
             if math.prod(least.values()) * count**2 < FALSE_ALARMS:
                 detail = f"Right for the data of {other}: {', '.join(chances)}."
                 yield "A classmate's answers", detail, other
+
+
+def _passed_over(attempt: Attempt) -> str:
+    cause = attempt.unreadable or ("" if attempt.sure else "Only its variant code is theirs.")
+    return f"#{attempt.id}, {attempt.source}, does not count. {cause}".strip()
 
 
 def _coincidence(numbers: str) -> float:

@@ -1,59 +1,122 @@
-"""One static page from which each student gets their own notebook, by typing their id."""
+"""One static page from which each student gets their own notebook, by typing their id.
 
-import hashlib
+What a student types unlocks their own key. That unlocks the pieces that are theirs, and the class
+key. The class key unlocks only pieces that are in every notebook, so it tells nobody anything new.
+"""
+
+import base64
+import hmac
+import secrets
 import unicodedata
+import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
+from msgspec import json
 
 from biograde.autograder.lms.directory import LOGIN, NUMBER
 from biograde.autograder.marking.question import AssignmentInfo
 from biograde.autograder.notebook.writing import shareable_pieces
+from biograde.autograder.parallel import cores
 from biograde.autograder.rendering import render
 from biograde.autograder.student import Student
 
 ITERATIONS = 20_000
 """Of PBKDF2, so that trying every possible id is slow."""
+KEY_BYTES = 32
+NONCE_BYTES = 12
+LOOKUP_BYTES = 16
+
+
+def pickup_page(
+    assignment: AssignmentInfo, students: Sequence[Student], handout_of: Callable[[Student], bytes]
+) -> str:
+    """The order of the students must say nothing about who is who."""
+    salt, places = secrets.token_hex(16), _places_by_spelling(students)
+    class_key = secrets.token_bytes(KEY_BYTES)
+    own_keys = [secrets.token_bytes(KEY_BYTES) for _ in students]
+
+    def index_entry(spelling: str, place: int) -> tuple[str, str]:
+        lookup, key = _lookup_and_key(spelling, salt)
+        return lookup, _encrypt(key, own_keys[place] + json.encode(place))
+
+    # Hashing frees the interpreter, so the notebooks are made meanwhile.
+    with ThreadPoolExecutor(cores()) as pool:
+        index = pool.map(index_entry, places, places.values())
+        shared, notebooks = _split_off_shared(map(handout_of, students))
+        store = {
+            "filename": f"{assignment.name}.ipynb",
+            "salt": salt,
+            "iterations": ITERATIONS,
+            "bytes": {"key": KEY_BYTES, "nonce": NONCE_BYTES, "lookup": LOOKUP_BYTES},
+            "shared": _encrypt(class_key, _compress(shared)),
+            "notebooks": [
+                _encrypt(key, class_key + notebook)
+                for key, notebook in zip(own_keys, notebooks, strict=True)
+            ],
+            "index": dict(sorted(index)),
+        }
+    return render("pickup.html", title=assignment.title, store=store)
+
+
+def _normalised(text: str) -> str:
+    return unicodedata.normalize("NFC", text).strip().lower()
 
 
 def _spellings(student: Student) -> set[str]:
     known = [student.id, student.email, *(student.identifiers.get(k, "") for k in (NUMBER, LOGIN))]
-    return {unicodedata.normalize("NFC", text).strip().lower() for text in known if text}
+    return set(map(_normalised, known)) - {""}
 
 
-def pickup_page(
-    assignment: AssignmentInfo, handouts: Iterable[tuple[Student, bytes]], salt: str
-) -> str:
-    """The order of the handouts must say nothing about who is who."""
+def _places_by_spelling(students: Sequence[Student]) -> dict[str, int]:
+    """A spelling that two students share leads to neither, unless it is the id of one."""
+    claims = Counter(text for student in students for text in _spellings(student))
+    return {
+        text: place
+        for place, student in enumerate(students)
+        for text in _spellings(student)
+        if claims[text] == 1 or text == _normalised(student.id)
+    }
 
-    def scrambled(text: str) -> str:
-        return hashlib.pbkdf2_hmac("sha256", text.encode(), salt.encode(), ITERATIONS, 16).hex()
 
-    # Most of a notebook is the same for everyone, so each piece is kept once.
-    lines: dict[str, int] = {}
-    notebooks: dict[str, Any] = {}
-    roster = []
-    for student, handout in handouts:
-        roster.append(student)
+def _lookup_and_key(spelling: str, salt: str) -> tuple[str, bytes]:
+    """The page shows the look-up hash, so the key must not follow from it."""
+    stretched = PBKDF2HMAC(SHA256(), KEY_BYTES, salt.encode(), ITERATIONS).derive(spelling.encode())
+    lookup, key = (hmac.digest(stretched, purpose, "sha256") for purpose in (b"lookup", b"key"))
+    return lookup[:LOOKUP_BYTES].hex(), key
+
+
+def _split_off_shared(handouts: Iterable[bytes]) -> tuple[list[str], Iterable[bytes]]:
+    """Return the pieces that every notebook has, and each notebook, compressed, with those
+    pieces replaced by their numbers."""
+    # A piece that all have is in the first, so the rest can be compressed as they come.
+    first: dict[str, int] = {}
+    everywhere: set[str] = set()
+    drafts: list[bytes] = []
+    for handout in handouts:
         pieces = shareable_pieces(handout.decode())
-        notebooks[student.id] = [lines.setdefault(piece, len(lines)) for piece in pieces]
+        if not drafts:
+            first = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
+            everywhere = set(first)
+        everywhere.intersection_update(pieces)
+        drafts.append(_compress([first.get(piece, piece) for piece in pieces], zlib.Z_BEST_SPEED))
+    not_shared = {number: piece for piece, number in first.items() if piece not in everywhere}
 
-    claims = Counter(text for student in roster for text in _spellings(student))
-    places = {id: place for place, id in enumerate(notebooks)}
-    typed = {
-        t: places[s.id]
-        for s in roster
-        for t in _spellings(s)
-        if claims[t] == 1 or t == s.id.lower()
-    }
-    with ThreadPoolExecutor() as pool:
-        index = dict(sorted(zip(pool.map(scrambled, typed), typed.values(), strict=True)))
-    store: dict[str, Any] = {
-        "salt": salt,
-        "iterations": ITERATIONS,
-        "index": index,
-        "filename": f"{assignment.name}.ipynb",
-    }
-    store |= {"pieces": list(lines), "notebooks": list(notebooks.values())}
-    return render("pickup.html", title=assignment.title, store=store)
+    def finished(draft: bytes) -> bytes:
+        numbered = json.decode(zlib.decompress(draft))
+        return _compress([not_shared.get(piece, piece) for piece in numbered])
+
+    return [piece if piece in everywhere else "" for piece in first], map(finished, drafts)
+
+
+def _compress(pieces: Sequence[str | int], level: int = zlib.Z_DEFAULT_COMPRESSION) -> bytes:
+    return zlib.compress(json.encode(pieces), level)
+
+
+def _encrypt(key: bytes, content: bytes) -> str:
+    nonce = secrets.token_bytes(NONCE_BYTES)
+    return base64.b64encode(nonce + AESGCM(key).encrypt(nonce, content, None)).decode()

@@ -7,7 +7,7 @@ from biograde.autograder.scoring.scores import Score
 
 
 def results_json(score: Score, visibility: str = "visible") -> dict[str, Any]:
-    """One test a question. `score` is absent after a grader fault, which is no zero."""
+    """One test a question. `score` is absent while held or after a fault: that is no zero."""
     total, tests = score.total, []
     for id, scored in score.questions.items():
         test = {
@@ -19,7 +19,7 @@ def results_json(score: Score, visibility: str = "visible") -> dict[str, Any]:
             # The verdict is for programs, which would otherwise have to read the prose.
             "extra_data": {"verdict": scored.verdict, "misconceptions": scored.mark.misconceptions},
         }
-        if scored.points is None and total is None:
+        if score.hold or (scored.points is None and total is None):
             del test["score"]
         tests.append(test)
     results: dict[str, Any] = {"tests": tests, "output": total_text(score), "output_format": "text"}

@@ -10,7 +10,7 @@ from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.marking.question import AssignmentInfo, QuestionInfo
 from biograde.autograder.rendering import render
 from biograde.autograder.reports.flags import Flag, Flagger
-from biograde.autograder.scoring.scores import Score, Status
+from biograde.autograder.scoring.scores import Hold, Score, Status
 
 
 @dataclass
@@ -59,6 +59,7 @@ class Summary:
         self._flagger = flagger
         self.flags: list[Flag] = self._flagger.files()
         self.statuses: dict[Status, list[str]] = defaultdict(list)
+        self.holds: dict[Hold, list[str]] = defaultdict(list)
         self.names: dict[str, str] = {}
         self.totals: list[float] = []
         self.parts = {id: QuestionSummary(part) for id, part in assignment.questions.items()}
@@ -71,6 +72,8 @@ class Summary:
         self.flags += self._flagger.of(score)
         if (total := score.total) is not None:
             self.totals.append(total)
+        if score.hold:
+            self.holds[score.hold].append(student.id)
         if score.status is Status.UNREADABLE:
             return
         earned = score.earned

@@ -14,11 +14,11 @@ def grades_heading(assignment: AssignmentInfo) -> Row:
 
 
 def grades_row(assignment: AssignmentInfo, score: Score) -> Row:
-    cause = score.attempt and score.attempt.unreadable
+    cause = score.hold or (score.attempt and score.attempt.unreadable)
     notes = [
         f"{score.status}: {cause}" if cause else score.status,
-        f"late by {score.days_late} d" * bool(score.days_late),
-        "overridden" * bool(score.override),
+        f"late by {score.days_late} d" * bool(score.days_late and not score.hold),
+        "overridden" * bool(score.override and not score.hold),
     ]
     outcome = score.total, assignment.maximum, "; ".join(filter(None, notes))
     return [score.student.id, score.student.name, *score.points(assignment.questions), *outcome]
@@ -44,17 +44,18 @@ def otter_rows(assignment: AssignmentInfo, scores: Iterable[Score]) -> Iterator[
 def file_rows(
     history: History,
     counting: Iterable[int],
+    held: Iterable[int],
     ignored: Iterable[tuple[str, str]],
     clock: Callable[[float], str],
 ) -> Iterator[Row]:
     """What became of every file that was ever collected."""
     yield ["file", "fate", "id", "submission", "sha256", "received", "note"]
-    graded = set(counting)
+    fates = dict.fromkeys(counting, "graded") | dict.fromkeys(held, "held")
     for id, each in sorted(history.attempts.items()):
         if each.student is None:
             fate = "ignored" if each.by_staff else "unmatched"
         else:
-            fate = "graded" if id in graded else "superseded"
+            fate = fates.get(id, "superseded")
         about = each.hash, clock(each.received_at), each.unreadable or each.note
         for path in each.paths or [each.source]:
             yield [path, fate, each.student, f"#{id}", *about]

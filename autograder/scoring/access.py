@@ -1,9 +1,9 @@
-"""When one student may hand in, and how much they may see."""
+"""When one student may hand in, and how much they may see. Every route to a student asks here."""
 
 from dataclasses import dataclass
 
 from biograde.autograder.scoring.attempts import PORTAL
-from biograde.autograder.scoring.history import StudentHistory
+from biograde.autograder.scoring.history import History
 from biograde.autograder.scoring.policy import Policy
 
 
@@ -13,8 +13,9 @@ class Access:
     due: float | None
     closes: float | None
     started: bool
-    late: bool
     closed: bool
+    days_late: int
+    """For work that is handed in now."""
     attempts_left: int
     full_feedback: bool
     solutions: bool
@@ -28,23 +29,37 @@ class Access:
         return "" if self.attempts_left else "You have used all your attempts."
 
 
-def access(policy: Policy, history: StudentHistory, published: bool, now: float) -> Access:
+def access(
+    policy: Policy, history: History, student: str, now: float, *, can_upload: bool = True
+) -> Access:
     """With no date to end it, hand-in ends when staff publish the solutions.
 
     Using up the attempts does not bring feedback forward: it could be passed to classmates.
     """
-    in_time = policy.in_time_until(history.extension)
-    closes = max(filter(None, (in_time, policy.closes)), default=None)
-    closed = published if closes is None else now > closes
-    used = sum(each.channel == PORTAL and not each.unreadable for each in history.attempts)
+
+    def closes_for(id: str) -> float | None:
+        extension = policy.with_grace(history.extension_of(id))
+        for_all = max(filter(None, (policy.with_grace(policy.due), policy.closes)), default=None)
+        return for_all and max(for_all, extension or for_all)
+
+    def is_closed(id: str) -> bool:
+        if closes := closes_for(id):
+            return now > closes
+        return history.published and now > (policy.with_grace(history.extension_of(id)) or 0)
+
+    own, closes, closed = history.of(student), closes_for(student), is_closed(student)
+    started = policy.opens is None or now >= policy.opens
+    used = sum(each.channel == PORTAL and not each.unreadable for each in own.attempts)
+    # Where work comes by other ways and has no date, staff decide by sending the feedback.
+    no_further_attempt = closes is None and not can_upload and now > (own.extension or 0)
     return Access(
         policy.opens,
-        policy.due_for(history.extension),
+        policy.due_for(own.extension),
         closes,
-        started=policy.opens is None or now >= policy.opens,
-        late=in_time is not None and now > in_time,
-        closed=closed,
+        started,
+        closed,
+        days_late=policy.days_late_at(now, own.extension),
         attempts_left=max(0, policy.attempts - used),
-        full_feedback=closed or policy.full_feedback,
-        solutions=closed and published,
+        full_feedback=started and (closed or policy.full_feedback or no_further_attempt),
+        solutions=started and history.published and all(map(is_closed, history.sharing(student))),
     )

@@ -19,6 +19,11 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     variant: str | None = None
     """The code that the notebook carries."""
     unreadable: str | None = None
+    damaged: bool = False
+    content: str = ""
+    """A digest of the files that, unlike `hash`, leaves out their names."""
+    exported: str = ""
+    """The time in the name of otter's zip."""
 
 
 class Seen(Fact, frozen=True):
@@ -37,8 +42,20 @@ class Seen(Fact, frozen=True):
     submitted_at: float | None = None
     late: bool = False
     """The LMS calls it late."""
+    sure: bool = True
+    """False if nothing but its variant code says whose it is."""
+    account: str = ""
+    team: bool = False
+    upload: int | None = None
+    """Canvas's number for the file, which rises with time."""
+    time_unknown: bool = False
+    """Its system keeps times, but this one could not be read."""
+    taken_after: float | None = None
+    """The download was taken no earlier than this."""
+    place: str = ""
+    """A digest of where on disk it lay, for a file that has no better evidence of its order."""
     put_back: bool = False
-    """It is in a place that has held other work since it was first there."""
+    """Its place has held other work since it was last there."""
 
 
 class Assigned(Fact, frozen=True):
@@ -49,10 +66,37 @@ class Assigned(Fact, frozen=True):
     submitted_at: float | None = None
 
 
+class DaysLate(Fact, frozen=True):
+    """Staff said how late a submission is, where its time is not known."""
+
+    submission: int
+    days: int
+    deadline: float | None = None
+    """The one that they counted from."""
+
+
+class Listed(Fact, frozen=True):
+    """Moodle's worksheet gave this time for the work of the submission's sender."""
+
+    submission: int
+    at: float
+
+
+AboutAFile = Assigned | DaysLate | Listed
+
+
+class Chosen(Fact, frozen=True):
+    """Staff said which of a student's attempts so far counts."""
+
+    student: str
+    submission: int
+
+
 class Reassigned(Fact, frozen=True):
     """Staff accepted a student's work on the data of this variant."""
 
     student: str
+    holder: str
     variant: str
     submission: int | None = None
     """The work that they looked at. Any other that carries the variant's code is accepted too."""
@@ -74,6 +118,8 @@ class Marked(Fact, frozen=True):
     mark: StaffMark | None
     version: int = 0
     """By default, the number of its entry in the log."""
+    answer: str = ""
+    """Where a mark is taken away, the digest of the answer that it was for."""
 
 
 class Extended(Fact, frozen=True):
@@ -111,6 +157,10 @@ class FlagsRestored(Fact, frozen=True):
     pass
 
 
+class Released(Fact, frozen=True):
+    """Its entry gave students their data, or migrated the gradebook, and cannot be undone."""
+
+
 class Published(Fact, frozen=True):
     solutions: bool
 
@@ -123,7 +173,8 @@ class Undone(Fact, frozen=True):
 
 AnyFact = (
     Seen
-    | Assigned
+    | AboutAFile
+    | Chosen
     | Reassigned
     | Marked
     | Extended
@@ -132,6 +183,7 @@ AnyFact = (
     | RubricItemRemoved
     | FlagDismissed
     | FlagsRestored
+    | Released
     | Published
     | Undone
 )

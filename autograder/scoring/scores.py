@@ -9,6 +9,7 @@ from msgspec import Struct
 from biograde.autograder.marking.marks import Mark, MarkedWork, Verdict
 from biograde.autograder.marking.question import QuestionInfo
 from biograde.autograder.scoring.attempts import Attempt
+from biograde.autograder.scoring.counting import Flaw
 from biograde.autograder.scoring.facts import Override, StaffMark
 from biograde.autograder.scoring.history import RubricItem, StudentHistory
 from biograde.autograder.scoring.policy import Policy
@@ -22,6 +23,16 @@ class Status(StrEnum):
     FAULT = "grader fault"
     UNGRADED = "not graded yet"
     MISSING = "missing"
+    HELD = "held"
+
+
+class Hold(StrEnum):
+    """Why the evidence leaves two totals possible."""
+
+    ORDER = "nothing tells which attempt counts"
+    LATENESS = "it is not known how late the work is"
+    UNCOLLECTED = "Moodle lists later work than was collected"
+    OVERRIDE = "work came in after the total was set by hand"
 
 
 class QuestionScore(Struct, frozen=True, gc=False):
@@ -56,10 +67,17 @@ class Score(Struct, frozen=True):
     days_late: int = 0
     penalty: float = 0.0
     """In points."""
+    share_lost: float = 0.0
+    hold: Hold | None = None
+    """While there is one, the attempt and its marks are only a candidate's."""
+    rivals: tuple[int, ...] = ()
+    """The attempts of which one counts, where that is in doubt."""
+    passed_over: tuple[tuple[Attempt, Flaw], ...] = ()
 
     def points(self, questions: Iterable[str]) -> list[float | None]:
         """For a table's row: None where a question has no points yet."""
-        return [self.questions[id].points if self.questions else None for id in questions]
+        known = self.questions and not self.hold
+        return [self.questions[id].points if known else None for id in questions]
 
     @property
     def earned(self) -> float:
@@ -68,6 +86,8 @@ class Score(Struct, frozen=True):
     @property
     def total(self) -> float | None:
         """So far. None where there is nothing to record, so that it is never taken for a zero."""
+        if self.hold:
+            return None
         if self.override:
             return self.override.total
         if self.status in (Status.MISSING, Status.UNGRADED, Status.FAULT):
@@ -77,7 +97,7 @@ class Score(Struct, frozen=True):
     @property
     def settled(self) -> bool:
         unfinished = (Status.AWAITING, Status.UNGRADED, Status.FAULT)
-        return self.status not in unfinished or self.override is not None
+        return not self.hold and (self.status not in unfinished or self.override is not None)
 
 
 @dataclass(frozen=True)
@@ -93,23 +113,27 @@ def score_attempt(
     rules: Rules,
     student: Student,
     history: StudentHistory,
-    attempt: Attempt | None,
+    attempt: Attempt,
     work: MarkedWork | None,
+    days_late: int | None = None,
 ) -> Score:
-    """`work` is None if the attempt has no marks for the present settings."""
-    override = history.override if attempt == history.counting else None
-    if attempt is None or work is None:
-        status = Status.UNGRADED if attempt else Status.MISSING
-        return Score(student, status, history.extension, override, attempt)
+    """What the attempt would get if it counted; by default, with the least lateness possible.
+
+    `work` is None if the attempt has no marks for the present settings.
+    """
+    if work is None:
+        return Score(student, Status.UNGRADED, history.extension, attempt=attempt)
+    marks, staff = work.marks, history.mark_for
     questions = {
-        id: score_question(question, work.marks[id], history.marks.get(id), rules.rubric)
+        id: score_question(question, marks[id], staff(id, marks[id].digest), rules.rubric)
         for id, question in rules.questions.items()
     }
-    days = rules.policy.days_late(attempt, history.extension)
-    penalty = rules.policy.penalty(_earned(questions), days) if days else 0.0
+    days = rules.policy.days_late(attempt, history.extension)[0] if days_late is None else days_late
+    lost = rules.policy.share_lost(days)
+    penalty = round(lost * _earned(questions), 4) if lost else 0.0
     status = _status(attempt, {scored.verdict for scored in questions.values()})
     return Score(
-        student, status, history.extension, override, attempt, work, questions, days, penalty
+        student, status, history.extension, None, attempt, work, questions, days, penalty, lost
     )
 
 

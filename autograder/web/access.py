@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from biograde.autograder.course import links
+from biograde.autograder.course.changes import last_entry
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.student import Role
 from biograde.autograder.web.site import MAX_STAFF_UPLOAD, MAX_UPLOAD, go, page, site
@@ -71,6 +72,9 @@ def _open_assignment(role: Role, person: str) -> None:
         g.access = g.scores.access(person, g.now)
         if not g.access.started:
             abort(404)
+    else:
+        # It is read before anything that the page shows, so no change can slip between.
+        g.last_entry = last_entry(opened)
     g.assignment = opened
 
 

@@ -13,10 +13,21 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
 from biograde.autograder.course.catalogue import Catalogue
+from biograde.autograder.course.changes import Conflict
 from biograde.autograder.course.folder import Course
 from biograde.autograder.disk import MB, PACKAGE
 from biograde.autograder.errors import InputError
-from biograde.autograder.web import access, flags, marking, practice, staff, student, transfers
+from biograde.autograder.web import (
+    access,
+    flags,
+    links,
+    log,
+    marking,
+    practice,
+    staff,
+    student,
+    transfers,
+)
 from biograde.autograder.web.site import MAX_FORM, Site, page
 
 TEMPLATES = PACKAGE / "templates"
@@ -57,7 +68,7 @@ def create_app(course: Course) -> Flask:
     app.extensions["limiter"] = FixedWindowRateLimiter(MemoryStorage())
     app.before_request(access.gate)
     CSRFProtect(app)
-    for module in (access, student, practice, staff, flags, marking, transfers):
+    for module in (access, student, practice, staff, links, flags, log, marking, transfers):
         app.register_blueprint(module.pages)
 
     @app.get("/page.css")
@@ -99,8 +110,8 @@ def _explain(error: HTTPException) -> ResponseReturnValue:
 
 def _refuse(error: InputError) -> ResponseReturnValue:
     """These messages name the course's files and students, so they are for staff alone."""
-    text = str(error)
+    text, status = str(error), 409 if isinstance(error, Conflict) else 400
     if g.get("role") != "staff":
         flask.current_app.logger.error(text)
         text = "This page cannot be made just now. Please tell your instructor."
-    return page("error.html", heading="That did not work", text=text), 400
+    return page("error.html", heading="That did not work", text=text), status

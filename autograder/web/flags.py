@@ -5,13 +5,17 @@ from werkzeug import Response
 
 from biograde.autograder.course import assign as assigning
 from biograde.autograder.course.dismiss import dismiss_flag, restore_flags
+from biograde.autograder.course.settle import settle_lateness, settle_order
 from biograde.autograder.errors import InputError
 from biograde.autograder.web.site import (
     assignment,
+    changed,
     class_scores,
     go,
     one_page,
     page,
+    seen,
+    typed_days,
     typed_time,
     who,
 )
@@ -26,6 +30,7 @@ def flags() -> str:
         "staff/flags.html",
         **one_page([flag for kind in summary.flags_by_kind.values() for flag in kind]),
         names=summary.names,
+        holds=summary.holds,
         dismissed=len(class_scores().scores.history.dismissed),
     )
 
@@ -49,12 +54,22 @@ def assign(number: int) -> Response:
     student = None if "clear" in request.form else request.form.get("student", "").strip()
     if student == "":
         raise InputError("Type the id of the student whose file this is.")
-    assigning.assign(assignment(), who(), f"#{number}", student, typed_time("submitted"))
-    return go(".flags", f"Submission #{number} now belongs to {student or 'nobody'}.")
+    at = typed_time("submitted")
+    return changed(
+        ".flags", assigning.assign(assignment(), who(), f"#{number}", student, at, seen())
+    )
 
 
 @pages.post("/reassign/<id>")
 def reassign(id: str) -> Response:
     holder = request.form["holder"]
-    assigning.reassign(assignment(), who(), id, holder)
-    return go(".flags", f"{id} is now marked on the data of {holder}.")
+    return changed(".flags", assigning.reassign(assignment(), who(), id, holder, seen()))
+
+
+@pages.post("/settle")
+def settle() -> Response:
+    if (how := request.form["how"]) != "days":
+        entry = settle_order(assignment(), who(), [], best=how == "best", seen=seen())
+    else:
+        entry = settle_lateness(assignment(), who(), [], typed_days(), seen())
+    return changed(".flags", entry)

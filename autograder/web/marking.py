@@ -105,7 +105,7 @@ def answer(part_id: str, alias: str) -> ResponseReturnValue:
             if action == "clear":
                 return go(".answer", "Removed the mark.", part_id=part_id, alias=alias)
             return go(".next_answer", part_id=part_id, after=alias)
-        _change_rubric(part, action, item)
+        g.changed = _change_rubric(part, action, item)
     except InputError as error:
         conflict = isinstance(error, Conflict)
         text = str(error).removeprefix(f"{student}: ")
@@ -133,16 +133,17 @@ def _save(part: QuestionInfo, student: str, *, clear: bool) -> None:
     )
 
 
-def _change_rubric(part: QuestionInfo, action: str, item: str) -> None:
+def _change_rubric(part: QuestionInfo, action: str, item: str) -> int:
     text, seen = request.form.get(f"text-{item}", "").strip(), request.form["rubric"]
     if action == "add":
-        rubric.add(assignment(), who(), part, text, typed_number(f"worth-{item}"))
-    elif not item.isdecimal() or len(item) > 18:
+        return rubric.add(assignment(), who(), part, text, typed_number(f"worth-{item}"))
+    if not item.isdecimal() or len(item) > 18:
         abort(400)
-    elif action == "edit":
-        rubric.edit(assignment(), who(), part, int(item), seen, text, typed_number(f"worth-{item}"))
-    else:
-        rubric.remove(assignment(), who(), part, int(item), seen)
+    if action == "edit":
+        return rubric.edit(
+            assignment(), who(), part, int(item), seen, text, typed_number(f"worth-{item}")
+        )
+    return rubric.remove(assignment(), who(), part, int(item), seen)
 
 
 def _form(
@@ -177,7 +178,7 @@ def _form(
         alias=alias,
         scored=scored,
         score=score,
-        saved=own.marks.get(part.id),
+        saved=own.mark_for(part.id, scored.mark.digest),
         seen=seen | {"rubric": rubric.edition(items)},
         typed=request.form,
         items=items,

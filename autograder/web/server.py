@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import waitress.server
 
-from biograde.autograder.course import background, locks
+from biograde.autograder.course import locks, results
 from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError
 from biograde.autograder.web import graders
@@ -63,7 +63,8 @@ def _grading(site: Site, jobs: int, trusted: bool) -> Iterator[None]:
         with graders.running(site.course, jobs, trusted):
             yield
     finally:
-        background.finish(site.catalogue)
+        # Results wait for a quiet moment, which may not have come.
+        results.bring_up_to_date(site.course)
 
 
 def _warm_up(site: Site) -> None:

@@ -14,9 +14,11 @@ from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.catalogue import Catalogue
 from biograde.autograder.course.folder import Course
 from biograde.autograder.course.score_cache import ClassScores, ScoreCache
+from biograde.autograder.course.undo import effect_of
 from biograde.autograder.disk import MB
 from biograde.autograder.errors import InputError
 from biograde.autograder.rendering import render
+from biograde.autograder.student import Role
 from biograde.autograder.tables import parse_number
 
 MAX_FORM = 1 * MB
@@ -55,7 +57,7 @@ def who() -> str:
 
 def page(template: str, /, **context: Any) -> str:
     course = site().course
-    frame = {
+    frame: dict[str, Any] = {
         "url_for": flask.url_for,
         "csrf_token": generate_csrf,
         "messages": flask.get_flashed_messages(with_categories=True),
@@ -64,7 +66,12 @@ def page(template: str, /, **context: Any) -> str:
         "course": course,
         "clock": course.clock,
         "assignment": g.get("assignment"),
+        "last_entry": g.get("last_entry"),
+        "effect": None,
     }
+    entry = g.get("changed") or request.args.get("changed", type=int)
+    if entry and g.get("role") is Role.STAFF and "assignment" in g and template != "error.html":
+        frame["effect"] = effect_of(assignment(), entry)
     return render(f"web/{template}", **frame | context)
 
 
@@ -72,6 +79,16 @@ def go(endpoint: str, message: str = "", /, **values: Any) -> Response:
     if message:
         flask.flash(message, "done")
     return flask.redirect(flask.url_for(endpoint, **values), 303)
+
+
+def changed(endpoint: str, entry: int, /, **values: Any) -> Response:
+    """Go to a page that says which totals the entry changed, and offers to undo it."""
+    return go(endpoint, changed=entry, **values)
+
+
+def seen() -> int | None:
+    """The last entry of the log when the form was made."""
+    return request.form.get("seen", type=int)
 
 
 def download(name: str, content: bytes) -> Response:
@@ -106,3 +123,9 @@ def typed_time(field: str) -> datetime | None:
     except ValueError:
         pass
     raise InputError(f"{text[:40]!r} is not a time such as 2027-02-05 17:00.")
+
+
+def typed_days() -> int:
+    if (days := typed_number("days")) is None or not days.is_integer():
+        raise InputError("Type the days late as a whole number.")
+    return int(days)

@@ -5,24 +5,26 @@ from collections import Counter
 from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
-from biograde.autograder.course import adjust, links
+from biograde.autograder.course import adjust, links, roster, settle
 from biograde.autograder.course import publish as publishing
 from biograde.autograder.course.changes import log_of
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.submitted import as_handed_in, work_in
-from biograde.autograder.errors import InputError
 from biograde.autograder.notebook.conventions import purpose
 from biograde.autograder.scoring.attempts import Attempt
 from biograde.autograder.scoring.scores import Status
 from biograde.autograder.student import Role, Student
 from biograde.autograder.web.site import (
     assignment,
+    changed,
     class_scores,
     download,
     go,
     one_page,
     page,
+    seen,
     site,
+    typed_days,
     typed_number,
     typed_time,
     who,
@@ -38,16 +40,9 @@ def home() -> str:
         "staff/home.html",
         assignments=[(each, publishing.is_published(each)) for each in catalogue.all()],
         faults=dict(catalogue.faults),
-        unlinked=len(links.without_link(site().course)),
+        link_form=links.new_form(site().course),
+        link_counts=links.counts(site().course),
     )
-
-
-@pages.post("/links")
-def mail_merge() -> Response:
-    if not links.without_link(site().course):
-        raise InputError("Every student has a link already.")
-    _, table = links.mail_merge(site().course, who(), [], request.host_url)
-    return download("links.csv", table)
 
 
 @pages.get("/a/<assignment>/")
@@ -72,6 +67,7 @@ def students() -> str:
         "staff/students.html",
         **one_page(found),
         search=search,
+        dropped=roster.dropped(assignment()),
         status=status,
         counts={each: counts[each] for each in Status if counts[each] or each == status},
     )
@@ -88,11 +84,12 @@ def student(id: str, link: str = "") -> str:
     return page(
         "staff/student.html",
         score=score,
-        feedback=scores.feedback(score) if score.questions else None,
+        feedback=scores.feedback(score, None) if score.questions else None,
         access=scores.access(id, g.now),
-        attempts=scores.history.of(id).attempts,
+        attempts=scores.attempt_rows(score),
         holder=assignment().holders[scores.variant_of(id, score.attempt)],
         log=log_of(assignment(), id),
+        link_form=links.new_form(site().course),
         linked=id in links.with_link(site().course, Role.STUDENT),
         link=link,
     )
@@ -101,25 +98,38 @@ def student(id: str, link: str = "") -> str:
 @pages.post("/a/<assignment>/students/<id>/extension")
 def extend(id: str) -> Response:
     due = None if "clear" in request.form else typed_time("due")
-    adjust.extend(assignment(), who(), id, due)
-    return go(".student", "Saved the extension." if due else "Removed the extension.", id=id)
+    return changed(".student", adjust.extend(assignment(), who(), id, due, seen()), id=id)
 
 
 @pages.post("/a/<assignment>/students/<id>/override")
 def override(id: str) -> Response:
     total = None if "clear" in request.form else typed_number("total")
     reason = "" if total is None else request.form.get("reason", "")
-    adjust.override(assignment(), who(), id, total, reason)
-    return go(".student", "Removed the override." if total is None else "Set the total.", id=id)
+    return changed(
+        ".student", adjust.override(assignment(), who(), id, total, reason, seen()), id=id
+    )
 
 
-@pages.post("/a/<assignment>/students/<id>/link")
-def link(id: str) -> Response | str:
-    whose = site().course, who(), Role.STUDENT, _student(id).id
-    if "clear" in request.form:
-        links.revoke_link(*whose)
-        return go(".student", "Revoked the link, and signed the student out.", id=id)
-    return student(id, links.make_link(*whose, request.host_url))
+@pages.post("/a/<assignment>/students/<id>/choose")
+def choose(id: str) -> Response:
+    number = request.form.get("attempt", 0, type=int)
+    return changed(".student", settle.choose(assignment(), who(), id, number, seen()), id=id)
+
+
+@pages.post("/a/<assignment>/students/<id>/lateness")
+def lateness(id: str) -> Response:
+    entry = settle.settle_lateness(assignment(), who(), [id], typed_days(), seen())
+    return changed(".student", entry, id=id)
+
+
+@pages.post("/a/<assignment>/students/<id>/drop")
+def drop(id: str) -> Response:
+    back = "clear" in request.form
+    roster.drop(site().course, who(), [id], back=back)
+    done = (
+        "is back in the course" if back else "is dropped, and no table or export has their totals"
+    )
+    return go(".students", f"{id} {done}.")
 
 
 def _attempt(number: int) -> Attempt:

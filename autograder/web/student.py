@@ -35,7 +35,8 @@ def _own(number: int) -> Attempt:
 
 @pages.get("/a/<assignment>/")
 def overview() -> str:
-    score, attempts = _scores().of(who()), _scores().history.of(who()).attempts
+    score = _scores().of(who())
+    attempts = _scores().attempt_rows(score)
     return page("student/assignment.html", score=score, attempts=attempts, most=MAX_UPLOAD)
 
 
@@ -53,6 +54,11 @@ def notebook() -> Response:
 @pages.post("/a/<assignment>/attempts")
 def upload() -> Response:
     try:
+        if request.form.get("student", who()) != who():
+            raise Refused(
+                "That page was opened for another student, and this browser has since signed in "
+                f"as {g.name}. Open your own link again."
+            )
         if not (file := request.files.get("work")):
             raise Refused("Choose a file first.")
         name = (file.filename or "").replace("\\", "/").rpartition("/")[2][-MAX_NAME:]
@@ -71,13 +77,20 @@ def upload() -> Response:
 def attempt(number: int) -> str:
     """The receipt, and the feedback once there is any."""
     scores, upload = _scores(), _own(number)
-    score, counts = scores.of(who(), upload), upload == scores.history.of(who()).counting
+    final = scores.of(who())
+    rows = scores.attempt_rows(final)
+    place = next(n for n, row in enumerate(rows) if row.attempt.id == number)
+    score = final if rows[place].counts else rows[place].score
+    earlier = [row for row in rows[:place] if row.state == "does not count"]
     foreign = upload.variant not in (None, scores.variant_of(who(), upload))
     return page(
         "student/attempt.html",
         feedback=scores.feedback(score, g.access) if score.questions else None,
         upload=upload,
-        counts=counts,
+        row=rows[place],
+        replaced=earlier[-1] if earlier and rows[place].counts else None,
+        days_late=assignment().policy.days_late(upload, final.extension)[0],
+        held=final.hold is not None,
         foreign=foreign and not assignment().release.original,
     )
 

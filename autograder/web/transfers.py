@@ -1,6 +1,8 @@
 """Work that comes in from an LMS, and grades that go back to it."""
 
 import os
+import secrets
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +15,7 @@ from werkzeug import Response
 
 from biograde.autograder.course import export as exporting
 from biograde.autograder.course.collect import collect as take_in
+from biograde.autograder.course.send_feedback import export_feedback, lms_used
 from biograde.autograder.errors import InputError
 from biograde.autograder.intake.entries import safe_path
 from biograde.autograder.lms.archives import LMS_NAMES
@@ -24,11 +27,13 @@ from biograde.autograder.web.site import (
     go,
     page,
     site,
+    typed_number,
     who,
 )
 
 pages = Blueprint("transfers", __name__, url_prefix="/staff/a/<assignment>")
 MAX_NAME_BYTES = 240
+EXPORT_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -63,49 +68,65 @@ def progress() -> str:
 @pages.post("/collect")
 def collect() -> Response:
     with _uploaded() as path:
-        found = take_in(assignment(), who(), path)
+        found = take_in(assignment(), who(), path, temporary=True)
     message = (
         f"Collected {path.name}: {found.new} new, {found.unchanged} unchanged, "
         f"{found.unmatched} unmatched, {found.ignored} ignored."
     )
-    return go(".progress", message)
+    return go(".progress", message, changed=found.entry)
 
 
-def _folder() -> Path:
+def _exports() -> Path:
     return assignment().folder("staff").resolve() / "exports"
+
+
+def _new_folder() -> Path:
+    """Each export has its own, so that two tabs cannot overwrite each other's."""
+    for old in _exports().glob("*/"):
+        if g.now - old.stat().st_mtime > EXPORT_SECONDS:
+            shutil.rmtree(old, ignore_errors=True)
+    return _exports() / secrets.token_hex(8)
 
 
 @pages.get("/export")
 def exports(**result: object) -> str:
-    unsettled = sum(not score.settled for score in class_scores().by_student.values())
+    everyone = class_scores()
+    scores, history = everyone.by_student.values(), everyone.scores.history
     return page(
         "staff/export.html",
-        published=class_scores().scores.history.published,
-        unsettled=unsettled,
+        published=history.published,
+        unsettled=sum(not score.settled and not score.hold for score in scores),
+        held=sum(score.hold is not None for score in scores),
         systems=LMS_NAMES,
+        usual_system=request.form.get("lms") or lms_used(history),
         **result,
     )
 
 
 @pages.post("/export")
 def export() -> str:
-    current, form = assignment(), request.form
+    current, form, folder = assignment(), request.form, _new_folder()
     partial = "partial" in form
     if form["kind"] == "gradebook":
         with _uploaded() as source:
-            out = _folder() / f"{current.name}-{source.name}"
-            column = form.get("column", "").strip() or None
-            filled = exporting.export_into(current, source, out, column=column, partial=partial)
-        return exports(file=out.name, filled=filled)
-    if form["kind"] == "feedback":
-        out = _folder() / f"{current.name}-feedback.zip"
-        left_out = exporting.export_feedback(current, out, form["lms"], g.now, partial=partial)
-        return exports(file=out.name, left_out=left_out.unplaced, withheld=left_out.withheld)
-    out = _folder() / "final_grades.csv"
-    exporting.export_otter(current, out, partial=partial)
-    return exports(file=out.name)
+            out = folder / f"{current.name}-{source.name}"
+            column, out_of = form.get("column", "").strip() or None, typed_number("out_of")
+            done = exporting.export_into(
+                current, who(), source, out, column=column, out_of=out_of, partial=partial
+            )
+    elif form["kind"] == "feedback":
+        out = folder / f"{current.name}-feedback.zip"
+        done = export_feedback(current, out, form["lms"], g.now, partial=partial)
+    elif form["kind"] == "grades":
+        out = folder / f"{current.name}-grades.csv"
+        done = exporting.export_grades(current, out)
+    else:
+        out = folder / "final_grades.csv"
+        done = exporting.export_otter(current, out, partial=partial)
+    g.changed = done.entry
+    return exports(folder=folder.name, file=out.name, done=done)
 
 
-@pages.get("/export/<file>")
-def exported(file: str) -> Response:
-    return flask.send_from_directory(_folder(), file, as_attachment=True)
+@pages.get("/export/<folder>/<file>")
+def exported(folder: str, file: str) -> Response:
+    return flask.send_from_directory(_exports(), f"{folder}/{file}", as_attachment=True)

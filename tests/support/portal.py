@@ -41,6 +41,10 @@ def hidden(reply):
     return {name: html.unescape(value) for name, value in found}
 
 
+def download_link(reply):
+    return html.unescape(re.search(r'href="([^"]*/export/[^"]+)"', reply.text)[1])
+
+
 def until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

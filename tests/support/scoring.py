@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 from biograde.autograder.marking.marks import Mark, MarkedWork, Verdict
 from biograde.autograder.marking.question import QuestionInfo
 from biograde.autograder.scoring.facts import Recorded, Seen, Submission
+from biograde.autograder.scoring.final import final_score
 from biograde.autograder.scoring.history import History
 from biograde.autograder.scoring.policy import Policy
-from biograde.autograder.scoring.scores import Rules, score_attempt
+from biograde.autograder.scoring.scores import Rules
 from biograde.autograder.student import Student
 
 ANN = Student("ann", "Ann")
@@ -34,4 +35,4 @@ def history(facts):
 def score(facts, works, **policy):
     known = history(facts)
     rules, own = Rules(QUESTIONS, Policy(**policy), known.rubric), known.of("ann")
-    return score_attempt(rules, ANN, own, own.counting, own.counting and works.get(own.counting.id))
+    return final_score(rules, ANN, own, lambda attempt: works.get(attempt.id))

@@ -76,8 +76,10 @@ CREATE TABLE IF NOT EXISTS ignored (
 -- What grading made of it. A regrade replaces these rows.
 
 CREATE TABLE answers (
-    submission INTEGER PRIMARY KEY REFERENCES submission,
-    body BLOB NOT NULL -- JSON: Answers
+    submission INTEGER NOT NULL REFERENCES submission,
+    variant TEXT NOT NULL, -- the code of the data that it was run on
+    body BLOB NOT NULL, -- JSON: Answers
+    PRIMARY KEY (submission, variant)
 );
 
 CREATE TABLE scheme (
@@ -89,11 +91,12 @@ CREATE TABLE scheme (
 CREATE TABLE marks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, -- new each time, so that readers notice a regrade
     assignment TEXT NOT NULL,
-    submission INTEGER NOT NULL UNIQUE REFERENCES submission,
+    submission INTEGER NOT NULL REFERENCES submission,
     scheme INTEGER NOT NULL REFERENCES scheme,
     variant TEXT NOT NULL, -- the code of the data that it was marked on
     faulty INTEGER NOT NULL,
-    body BLOB NOT NULL -- JSON: MarkedWork
+    body BLOB NOT NULL, -- JSON: MarkedWork
+    UNIQUE (submission, variant)
 );
 CREATE INDEX marks_by_assignment ON marks (assignment, id, submission, scheme, variant, faulty);
 

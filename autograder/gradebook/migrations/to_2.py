@@ -1,6 +1,8 @@
 """From format 1, whose rows were overwritten, to the history of format 2."""
 
+import hashlib
 import json
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +13,7 @@ from biograde.autograder.gradebook.migrations import create_tables
 
 _REBUILT = ("log", "variant", "submission", "answers")
 _REPLACED = ("student", "grade", "rubric_item", "staff_mark", "adjustment", "dismissed_flag")
+_CANVAS_KEY = re.compile(r"_(?P<upload>\d+)$")
 _COUNTING_LAST = "unreadable IS NULL, coalesce(submitted_at, newest_at), newest_at, id"
 Json = dict[str, Any]
 Fact = tuple[str, str | None, int | None, Json]
@@ -22,10 +25,10 @@ def migrate(book: Gradebook) -> None:
         book.run(f"CREATE TABLE old_{table} AS SELECT * FROM {table}")
         book.run(f"DROP TABLE {table}")
     create_tables(book, 2)
+    book.run("CREATE INDEX old_by_student ON old_submission (assignment, student)")
     book.run("INSERT INTO log SELECT * FROM old_log")
     book.run("INSERT INTO variant SELECT assignment, student, code, prints, data FROM old_variant")
     book.run("INSERT INTO submission SELECT id, files FROM old_submission")
-    book.run("INSERT INTO answers SELECT submission, body FROM old_answers")
     entry = book.value(
         "INSERT INTO log VALUES (NULL, ?, 'biograde', '', '', ?) RETURNING id",
         time.time(),
@@ -35,12 +38,20 @@ def migrate(book: Gradebook) -> None:
         student["identifiers"] = json.loads(student["identifiers"])
         row = entry, student["id"], _encoded(student)
         book.run("INSERT INTO enrolment VALUES (NULL, ?, ?, ?)", *row)
-    for assignment, whose, submission, body in [*_sightings(book), *_decisions(book)]:
+    for assignment, whose, submission, body in [
+        *_sightings(book),
+        *_outcomes(book),
+        *_decisions(book),
+    ]:
         fact = entry, assignment, whose or "", submission, _encoded(body)
         book.run("INSERT INTO fact VALUES (NULL, ?, ?, ?, ?, ?)", *fact)
     for assignment, release in book.run("SELECT assignment, body FROM release"):
         _move_release(book, assignment, json.loads(release))
         _move_marks(book, assignment)
+    book.run(
+        "INSERT INTO answers SELECT submission, variant, old.body"
+        " FROM old_answers AS old JOIN marks USING (submission)"
+    )
     for table in (*(f"old_{table}" for table in _REBUILT), *_REPLACED, "written_page"):
         book.run(f"DROP TABLE {table}")
 
@@ -64,22 +75,56 @@ def _sightings(book: Gradebook) -> Iterator[Fact]:
         about = row["assignment"], row["student"], row["id"]
         seen = _picked(row, "student source channel lms_key note submitted_at") | {
             "type": "Seen",
-            "submission": _picked(row, "id hash filename variant unreadable"),
+            "submission": _picked(row, "id hash filename variant unreadable")
+            | {"content": _content(json.loads(row["files"]))},
             "at": row["received_at"],
             "paths": json.loads(row["paths"]),
             "late": bool(row["late"]),
+            "sure": "Matched by variant code" not in row["note"],
         }
+        if row["channel"] == "canvas" and (key := _CANVAS_KEY.search(row["lms_key"])):
+            seen["upload"] = int(key["upload"])
+        elif row["submitted_at"] is None:
+            seen["place"] = "*" + row["source"]
+        if row["by_staff"] and row["channel"] != "portal":
+            seen["student"] = None  # Whose account it came from was not kept.
         yield *about, seen
         if row["newest_at"] != row["received_at"]:
             yield *about, seen | {"at": row["newest_at"], "put_back": True}
         if row["by_staff"]:
-            yield *about, {"type": "Assigned", "submission": row["id"], "student": row["student"]}
+            assigned = _picked(row, "student submitted_at") | {"submission": row["id"]}
+            yield *about, assigned | {"type": "Assigned"}
+
+
+def _content(hashes: dict[str, str]) -> str:
+    return hashlib.sha256(" ".join(sorted(hashes.values())).encode()).hexdigest()[:24]
+
+
+def _outcomes(book: Gradebook) -> Iterator[Fact]:
+    """Format 1 guessed the order and the lateness. So that no total changes, its guesses stand."""
+    for assignment, student in book.run(
+        "SELECT assignment, student FROM old_submission WHERE student IS NOT NULL"
+        " GROUP BY 1, 2 HAVING count(*) > 1"
+    ):
+        counting = _counting(book, assignment, student)
+        yield (
+            assignment,
+            student,
+            None,
+            {"type": "Chosen", "student": student, "submission": counting},
+        )
+    for id, assignment, days in book.run(
+        "SELECT id, assignment, due IS NULL FROM old_submission"
+        " LEFT JOIN adjustment USING (assignment, student) WHERE late AND submitted_at IS NULL"
+    ):
+        yield assignment, None, id, {"type": "DaysLate", "submission": id, "days": days}
 
 
 def _decisions(book: Gradebook) -> Iterator[Fact]:
     def fact(row: Json, type: str, **fields: object) -> Fact:
         whose = {"student": row["student"]} if "student" in row else {}
-        return row["assignment"], row.get("student"), None, {"type": type, **whose, **fields}
+        filed_under = None if type in ("Extended", "Reassigned") else row.get("student")
+        return row["assignment"], filed_under, None, {"type": type, **whose, **fields}
 
     items = _rows(book, "SELECT * FROM rubric_item ORDER BY id")
     for row in items:
@@ -97,10 +142,12 @@ def _decisions(book: Gradebook) -> Iterator[Fact]:
             yield fact(row, "Overridden", override=_picked(row, "total reason"))
     for row in _rows(book, "SELECT * FROM old_variant WHERE graded_as != code"):
         counting = _counting(book, row["assignment"], row["student"])
-        yield fact(row, "Reassigned", variant=row["graded_as"], submission=counting)
+        holder = book.value("SELECT student FROM old_variant WHERE code = ?", row["graded_as"])
+        yield fact(row, "Reassigned", holder=holder, variant=row["graded_as"], submission=counting)
     for row in _rows(book, "SELECT * FROM dismissed_flag"):
         yield fact(row, "FlagDismissed", flag=row["flag"])
     for row in _rows(book, "SELECT * FROM release"):
+        yield fact(row, "Released")
         if json.loads(row["body"]).get("published"):
             yield fact(row, "Published", solutions=True)
 

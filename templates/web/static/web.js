@@ -19,12 +19,12 @@ async function follow(live) {
     const reply = await fetch(location.href).catch(() => null);
     if (reply?.status === 403) return location.reload();
     if (!reply?.ok) continue;
-    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("#live");
+    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").getElementById(live.id);
     if (!("waiting" in fresh.dataset)) delete live.dataset.waiting;
     if (fresh.innerHTML !== live.innerHTML) live.replaceChildren(...fresh.childNodes);
   }
 }
-all("#live").forEach(follow);
+all("#live, #effect").forEach(follow);
 // Only once the browser has moved to the address's fragment, which would take the focus away.
 addEventListener("load", () => setTimeout(() => one("[data-focus]")?.focus({ preventScroll: true })));
 

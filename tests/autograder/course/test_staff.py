@@ -150,19 +150,22 @@ def test_lateness_is_by_the_courses_clocks_and_derived_afresh(tmp_path):
     assert [room.total(id) for id in times] == [40, 36, 32]
     room.run("extend", "ps3", "days", "2027-10-31")
     assert room.total("days") == 36
-    assert "less 4 for being 1 day late" in room.result("days", "feedback.html")
+    assert "less 4 for being 1 day late" in room.result("days", "staff.html")
+    assert "1 day late, and loses 10%" in room.result("days", "feedback.html")
 
 
 def test_grading_an_old_download_again_does_not_bring_it_back(room):
     fixed = room.root / "fixed.ipynb"
     fixed.write_text(json.dumps(room.solved("b")))
-    assert "now counts for b" in room.run("grade", "ps3", fixed, "--student", "b")
+    assert "b: 38 to held" in room.run("grade", "ps3", fixed, "--student", "b")
+    room.run("choose", "ps3", "b", 3)
     room.grade()
     assert room.total("b") == AUTOMATIC_POINTS
 
-    for notebook in (room.solved("007", "wpgma"), room.solved("007", assay_rationale="=1+1 <b>")):
-        room.hand_in("007", notebook)
-        assert "now counts for 007" in room.grade()
+    room.hand_in("007", room.solved("007", "wpgma"))
+    assert "007: 40 to 38" in room.grade()
+    room.hand_in("007", room.solved("007", assay_rationale="=1+1 <b>"))
+    assert "007: 38 to 40" in room.grade()
     assert room.total("007") == AUTOMATIC_POINTS
 
 
@@ -204,4 +207,5 @@ def test_published_solutions_are_not_sent_to_a_student_with_time_left(room):
     )
     assert "can still hand in: b." in said
     with zipfile.ZipFile(room.root / "f.zip") as archive:
-        assert archive.namelist() == ["007/ps3-feedback.html"]
+        solved = [b"Worked solution" in archive.read(f"{id}/ps3-feedback.html") for id in room.ids]
+    assert solved == [True, False]

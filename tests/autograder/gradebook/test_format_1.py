@@ -39,6 +39,11 @@ def query(root, statement):
         return book.execute(statement).fetchall()
 
 
+def status_before(said):
+    """The first release raised no flag for a blank that counted."""
+    return (said / "status.txt").read_text() + "  No answers: s007\n"
+
+
 def rewrite_results(root):
     for name in ("ps3", "divergence"):
         (root / "results" / name).mkdir(parents=True, exist_ok=True)
@@ -46,7 +51,7 @@ def rewrite_results(root):
 
 
 def test_it_opens_with_the_same_totals_flags_and_log_and_no_regrade(root, said):
-    assert biograde(root, "status") == (said / "status.txt").read_text()
+    assert biograde(root, "status") == status_before(said)
     log = biograde(root, "log", "ps3").splitlines()
     before = (said / "log.txt").read_text().splitlines()
     assert len(log) == len(before) and all(map(str.endswith, log, before))
@@ -62,6 +67,8 @@ def test_each_students_feedback_is_what_it_was(root, said):
     assert len(pages) == 8
     for page in pages:
         now = root / page.relative_to(said)
+        if now.with_name("staff.html").exists():
+            now = now.with_name("staff.html")
         assert now.read_text().partition("<main")[2] == page.read_text().partition("<main")[2]
         old, new = (json.loads(p.with_name("results.json").read_text()) for p in (page, now))
         assert [test.pop("extra_data") for test in new["tests"]] and new == old
@@ -145,7 +152,7 @@ def test_a_migration_that_fails_leaves_the_old_gradebook_whole(root, said, monke
         opening.open_gradebook(root / "gradebook.sqlite")
     assert query(root, "PRAGMA user_version") == [(1,)]
     assert query(root, "SELECT * FROM staff_mark") == before
-    assert biograde(root, "status") == (said / "status.txt").read_text()
+    assert biograde(root, "status") == status_before(said)
 
 
 def test_several_commands_at_once_migrate_it_once(root, said):
@@ -153,7 +160,7 @@ def test_several_commands_at_once_migrate_it_once(root, said):
         subprocess.Popen([BIN / "biograde", "status"], cwd=root, stdout=subprocess.PIPE, text=True)
         for _ in range(4)
     ]
-    assert {each.communicate()[0] for each in commands} == {(said / "status.txt").read_text()}
+    assert {each.communicate()[0] for each in commands} == {status_before(said)}
     assert query(root, "SELECT count(*) FROM log WHERE what LIKE 'upgraded%'") == [(1,)]
 
 

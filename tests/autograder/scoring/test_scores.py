@@ -12,6 +12,7 @@ from biograde.autograder.scoring.facts import (
     Marked,
     Overridden,
     Override,
+    Published,
     RubricItemRemoved,
     RubricItemSet,
     StaffMark,
@@ -37,7 +38,7 @@ def marked(share, items=(), answer="words", question="essay"):
         ([marked(0.5)], FAULT, 9, "graded"),
         ([marked(0.75)], ESSAY, 9.5, "graded"),
         ([marked(0.75, answer="other words")], ESSAY, 8, "awaiting marking"),
-        ([marked(1), Marked("ann", "essay", None)], ESSAY, 8, "awaiting marking"),
+        ([marked(1), Marked("ann", "essay", None, answer="words")], ESSAY, 8, "awaiting marking"),
         ([marked(0.25, answer="code", question="sum")], None, 2, "graded"),
         ([ITEM, marked(0.25, (1,))], ESSAY, 9.5, "graded"),
         ([ITEM, marked(1, (1,))], ESSAY, 10, "graded"),
@@ -116,8 +117,8 @@ def test_days_are_counted_by_the_courses_clocks(due, handed_in, days):
     ],
 )
 def test_what_a_student_may_do_and_see(policy, extension, published, expected):
-    own = history([seen(1, channel="portal"), Extended("ann", extension)]).of("ann")
-    allowed = access(Policy(**policy), own, published, now=DUE)
+    known = history([seen(1, channel="portal"), Extended("ann", extension), Published(published)])
+    allowed = access(Policy(**policy), known, "ann", now=DUE)
     found = {
         "open": not allowed.refusal,
         "marks": allowed.full_feedback,

@@ -1,10 +1,8 @@
-import csv
-import io
 import re
 
 import pytest
 from support.classroom import biograde
-from support.portal import WRITTEN, Portal, days, words
+from support.portal import WRITTEN, Portal, days, download_link, hidden, words
 
 from biograde.autograder.gradebook import links
 from biograde.autograder.web.site import MAX_UPLOAD
@@ -21,11 +19,11 @@ def routes(tmp_path_factory, warm_runner):
     portal.hand_in("s001", **{WRITTEN: SECRET})
     staff = portal.visitor("Ada")
     staff.post("/staff/a/ps3/publish")
-    staff.post("/staff/a/ps3/export", kind="otter", partial="on")
+    exported = download_link(staff.post("/staff/a/ps3/export", kind="otter", partial="on"))
     alias = staff.get(f"/staff/a/ps3/marking/{WRITTEN}/").request.path.rpartition("/")[2]
     values = {"assignment": "ps3", "id": "s001", "number": portal.received()[0].id}
     values |= {"problem": "abo", "seed": 1, "part_id": WRITTEN, "alias": alias}
-    values |= {"file": "final_grades.csv"}
+    values |= {"folder": exported.split("/")[-2], "file": "final_grades.csv"}
     urls = portal.app.url_map.bind("localhost")
     found = [
         (rule.endpoint, method, urls.build(rule.endpoint, {a: values[a] for a in rule.arguments}))
@@ -106,7 +104,8 @@ def test_a_link_works_again_and_again_until_it_is_revoked(portal):
     for visitor in (scanner, student):
         assert "Your assignments" in visitor.post("/in", link=link).text
     assert link.partition("#")[2] not in "".join(portal.book.connection.iterdump())
-    portal.visitor("Ada").post("/staff/a/ps3/students/s001/link", clear="")
+    staff, path = portal.visitor("Ada"), "/staff/a/ps3/students/s001"
+    staff.post(f"{path}/link", link_form=hidden(staff.get(path))["link_form"], clear="")
     assert student.get("/").status_code == 403
     assert student.post("/in", link=link).status_code == 403
 
@@ -135,13 +134,6 @@ def test_an_oversized_upload_is_refused_with_the_limit(portal):
     reply = portal.visitor("s001").upload(bytes(MAX_UPLOAD + 1))
     assert reply.status_code == 413 and "limit of 20 MB" in reply.text
     assert not portal.received()
-
-
-def test_the_mail_merge_is_for_those_without_a_link(portal):
-    portal.link("s002")
-    rows = list(csv.DictReader(io.StringIO(portal.visitor("Ada").post("/staff/links").text)))
-    assert [row["id"] for row in rows] == ["s001", "s003"]
-    assert rows[1]["name"] in portal.visitor().post("/in", link=rows[1]["link"]).text
 
 
 def test_the_links_command(portal):

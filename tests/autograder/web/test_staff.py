@@ -3,7 +3,7 @@ import zipfile
 
 from support.classroom import AUTOMATIC_POINTS
 from support.lms import zipped
-from support.portal import days, words
+from support.portal import days, download_link, words
 
 from biograde.autograder.course.scores import Scores
 
@@ -26,7 +26,7 @@ def test_an_extension_lifts_the_penalty_and_an_override_sets_the_total(portal):
     assert ada.post(f"{PS3}/students/s001/override", total="99", reason="x").status_code == 400
     assert ada.post(f"{PS3}/students/s001/extension", due="0001-01-01").status_code == 400
     page = ada.post(f"{PS3}/students/s001/override", clear="")
-    assert listed() == "40" and "total set to 12.5 (Oral exam) Ada" in words(page)
+    assert listed() == "40" and "total set to 12.5 (Oral exam) #" in words(page)
 
 
 def test_a_dismissed_flag_is_gone_everywhere_until_new_work_raises_it(portal):
@@ -69,6 +69,7 @@ def test_exports_refuse_unfinished_marking_and_withhold_early_solutions(portal):
     ada.post(f"{PS3}/students/s002/extension", due=days(1))
     ada.post(f"{PS3}/publish")
     done = ada.post(f"{PS3}/export", kind="feedback", lms="gradescope", partial="on")
-    assert "still hand in here: s002" in done.text
-    archive = zipfile.ZipFile(io.BytesIO(ada.get(f"{PS3}/export/ps3-feedback.zip").data))
-    assert archive.namelist() == ["s001/ps3-feedback.html"]
+    assert "can still hand in: s002" in done.text
+    archive = zipfile.ZipFile(io.BytesIO(ada.get(download_link(done)).data))
+    solved = {name[:4]: b"Worked solution" in archive.read(name) for name in archive.namelist()}
+    assert solved == {"s001": True, "s002": False}

@@ -1,0 +1,49 @@
+"""A student's attempts, as staff and the student see them listed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from biograde.autograder.scoring import evidence
+from biograde.autograder.scoring.attempts import PORTAL, Attempt
+from biograde.autograder.scoring.counting import flaw_of
+from biograde.autograder.scoring.scores import Score
+
+
+class AttemptRow(NamedTuple):
+    attempt: Attempt
+    score: Score
+    """What it would get if it counted."""
+    state: str
+    counts: bool
+
+    def when(self, clock: Callable[[float], str]) -> str:
+        """All that is known of when it came."""
+        attempt = self.attempt
+        if times := evidence.possible_times(attempt):
+            said = "handed in " + " or ".join(map(clock, times))
+            return said + ", by staff's word" * attempt.timed_by_staff
+        clues = [
+            f"collected {clock(attempt.received_at)}",
+            f"upload {attempt.upload}" if attempt.upload else "",
+            "marked LATE" * attempt.late,
+            "its time cannot be read" * attempt.time_unknown,
+        ]
+        return ", ".join(filter(None, clues))
+
+    @property
+    def way(self) -> str:
+        return (
+            "the web pages" if self.attempt.channel == PORTAL else self.attempt.channel or "a file"
+        )
+
+
+def attempt_row(attempt: Attempt, own: Score, final: Score, chosen: Attempt | None) -> AttemptRow:
+    counts = final.attempt is not None and final.attempt.id == attempt.id and not final.rivals[1:]
+    flaw = flaw_of(attempt, lambda _: own.work is not None and own.work.blank)
+    if attempt.id in final.rivals and not counts:
+        state = "may count"
+    elif counts:
+        state = "counts, by decision" if chosen and chosen.id == attempt.id else "counts"
+    else:
+        state = flaw or "does not count"
+    return AttemptRow(attempt, own, state, counts)
