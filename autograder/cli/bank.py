@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 import click
 
@@ -35,7 +35,14 @@ def list_problems(problem: str | None) -> None:
     own = _own_problems()
     problems = [find_problem(name, own) for name in ([problem] if problem else problem_files(own))]
     listed = [(each, describe(Section.whole(each)).values()) for each in problems]
-    say(render("bank.txt", problems=listed, detailed=bool(problem)).rstrip())
+    say(
+        render(
+            "bank.txt",
+            problems=listed,
+            fields=lambda each: get_type_hints(Section.whole(each).record),
+            detailed=bool(problem),
+        ).rstrip()
+    )
 
 
 def _size(setting: str) -> tuple[str, Any]:

@@ -89,6 +89,11 @@ def leave(course: "Course") -> None:
 def the_course() -> "Course":
     if course := maybe_course():
         return course
+    if Path("gradebook.sqlite").exists():
+        raise InputError(
+            "course.toml is missing. Write it again, with the course's time zone as in "
+            'timezone = "Europe/Berlin", or take it out of the newest zip in backups/.'
+        )
     raise InputError(
         "There is no course.toml here. Go to a course folder, or make one: biograde init DIR"
     )

@@ -87,7 +87,7 @@ def regrade(name: str, rerun: bool, dry_run: bool, **running: Any) -> None:
     would = preview_regrade(assignment, sandbox, rerun=rerun, progress=progress)
     say(f"A regrade would change the points of {count(len(would.changes), 'student')}.")
     _list_changes(would)
-    say("Nothing was changed.")
+    say("No mark was changed.")
 
 
 def regrade_now(
@@ -113,6 +113,8 @@ def _list_changes(done: "GradingReport") -> None:
 
 def _conclude(assignment: "Assignment", done: "GradingReport", summary: "Summary") -> None:
     _list_changes(done)
+    if done.entry:
+        say(f"To take the regrade back: biograde undo {assignment.name} {done.entry}")
     show_summary(summary)
     folder = assignment.folder("results")
     say(f"Open {folder / 'report.html'}. Beside it: grades.csv, and <id>/feedback.html.")
@@ -145,11 +147,18 @@ def status(name: str | None) -> None:
     names = [name] if name else released_names(course)
     if not names:
         say("Nothing is released yet. Run: biograde release ASSIGNMENT --roster FILE")
+    faults = []
     for each in names:
-        assignment = Assignment.open(course, each)
+        try:
+            assignment = Assignment.open(course, each)
+        except InputError as error:
+            faults.append(str(error))
+            continue
         show_summary(results.status(assignment))
         if results.are_stale(assignment):
             say(f"  The files in {assignment.folder('results')} are out of date.")
+    if faults:
+        raise InputError("\n".join(faults))
 
 
 @click.command()

@@ -30,21 +30,24 @@ def restore(file: Path) -> None:
     from biograde.autograder.course import restore as restoring
     from biograde.autograder.course.folder import GRADEBOOK, root_around
 
-    root = root_around(Path()) or Path()
-    others = [p for p in root.iterdir() if not p.name.startswith(".") and not p.samefile(file)]
-    if others and not root_around(root) and not (root / GRADEBOOK).exists():
+    here = Path()
+    others = [p for p in here.iterdir() if not p.name.startswith(".") and not p.samefile(file)]
+    is_course = any((here / name).exists() for name in (GRADEBOOK, "backups"))
+    if not (root := here if is_course or not others else root_around(here)):
         raise InputError("This folder is no course, and is not empty. Restore in an empty one.")
     done = restoring.restore(root, file, user())
     course = done.course
     course.close()
     last = f" Its last change was made {course.clock(done.as_of)}." if done.as_of else ""
-    say(f"Restored the course from {file}.{last}")
+    say(f"Restored the course in {root.resolve()} from {file}.{last}")
     if done.kept_in:
         say(f"What it replaced is kept in {done.kept_in}.")
     if done.reverted:
         say(f"Edited since, and now as they were: {some(list(map(str, done.reverted)))}.")
     if done.lost is None:
-        say("Any later work is not in it: grade later downloads again, and check later marks.")
+        say("Any later work is not in it: grade later downloads again.")
+        if done.kept_in and (done.kept_in / "results").exists():
+            say(f"For later marks, compare the grades.csv files in {done.kept_in / 'results'}.")
         say("Sign-in links are as they were then, so revoke again any that you revoked since.")
     elif done.lost:
         say(f"It lacks {count(len(done.lost), 'later change')}:")

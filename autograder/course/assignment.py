@@ -3,11 +3,12 @@
 from functools import cached_property
 from pathlib import Path
 
+from biograde.autograder.course.adopting import adopt_migrated_marks
 from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
 from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.gradebook import marks, releases, roster, stamps
+from biograde.autograder.gradebook import releases, roster, stamps
 from biograde.autograder.gradebook.database import Gradebook
 from biograde.autograder.gradebook.marks import Scheme
 from biograde.autograder.gradebook.releases import Release, Variant
@@ -47,7 +48,7 @@ class Assignment:
                 f"{file.path}: {new[0]} was added after the release, so no student has it. "
                 f"Take it out, or run: biograde release {name}"
             )
-        marks.adopt(course.book, name, opened.scheme)
+        adopt_migrated_marks(opened)
         return opened
 
     def refreshed(self) -> "Assignment":

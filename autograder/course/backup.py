@@ -3,11 +3,14 @@
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from biograde.autograder.course.folder import Course, own_files
+from biograde.autograder.course.folder import ASSIGNMENTS, Course, own_files
+from biograde.autograder.disk import MB
 from biograde.autograder.errors import InputError
-from biograde.autograder.gradebook import backups, copies
+from biograde.autograder.gradebook import backups, copies, releases
 
 REFRESH_AFTER = timedelta(hours=1)
+ALWAYS_UP_TO = 8 * MB
+"""A gradebook of this size takes no time to copy, so that is done after each change."""
 REFRESH_AT_GROWTH = 1.25
 """A large download is copied at once, and the cost stays in proportion to what came in."""
 
@@ -17,6 +20,12 @@ def back_up(course: Course, out: Path) -> None:
         raise InputError(f"{out}: it exists, and is no backup of this course. Choose another name.")
     if out.resolve().is_relative_to(course.problems.resolve()):
         raise InputError(f"{out}: that folder is itself backed up. Choose another.")
+    for name in releases.names(course.book) if out.exists() else ():
+        file = f"{ASSIGNMENTS}/{name}.toml"
+        if not (course.root / file).exists() and file in backups.names_in(out):
+            raise InputError(
+                f"{out}: it holds {file}, which the course has lost. Choose another name."
+            )
     backups.write_backup(course.book, list(own_files(course.root)), out, compressed=True)
 
 
@@ -35,7 +44,7 @@ def _is_due(course: Course, now: datetime) -> bool:
     if not today:
         return True
     gradebook, last = course.book.path.stat(), today[-1]
-    if gradebook.st_mtime <= last.at.timestamp():
+    if gradebook.st_mtime < last.path.stat().st_mtime:
         return False
     grown = gradebook.st_size > REFRESH_AT_GROWTH * backups.gradebook_size(last.path)
-    return grown or now - last.at > REFRESH_AFTER
+    return gradebook.st_size <= ALWAYS_UP_TO or grown or now - last.at > REFRESH_AFTER

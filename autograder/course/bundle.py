@@ -19,7 +19,7 @@ from biograde.autograder.disk import PACKAGE, replacing
 from biograde.autograder.gradebook import history
 from biograde.autograder.gradebook.backups import GRADEBOOK
 from biograde.autograder.gradebook.extract import write_extract
-from biograde.autograder.problems.own_code import python_files
+from biograde.autograder.problems.own_code import contents
 from biograde.autograder.rendering import render
 from biograde.autograder.scoring.facts import AnyFact, Extended
 
@@ -83,7 +83,7 @@ def _course(assignment: Assignment) -> bytes:
     """The issued data and extensions, but no secret, submission or mark."""
     buffer, course = io.BytesIO(), assignment.course
     has_own = any(section.problem.own_code for section in assignment.file.sections)
-    code = python_files(course.problems) if has_own else []
+    code = list(contents(course.problems)) if has_own else []
     with (
         tempfile.TemporaryDirectory() as scratch,
         zipfile.ZipFile(

@@ -7,7 +7,7 @@ from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import releases, stamps
 from biograde.autograder.gradebook.errors import Unusable
-from biograde.autograder.problems.own_code import python_files
+from biograde.autograder.problems.own_code import contents
 
 
 class Catalogue:
@@ -36,7 +36,7 @@ class Catalogue:
     def _files(self, name: str) -> list[bytes]:
         folder = self.course.problems
         try:
-            return [file.read_bytes() for file in (folder / f"{name}.toml", *python_files(folder))]
+            return [(folder / f"{name}.toml").read_bytes(), *contents(folder).values()]
         except OSError:
             return []
 

@@ -29,6 +29,8 @@ class Compared(NamedTuple):
 class Comparison:
     def __init__(self, scores: Scores, todo: Sequence[Pending]) -> None:
         self._scores = scores
+        self.overturned: set[int] = set()
+        """The attempts whose marks were for the present settings, and now come out otherwise."""
         self._left = Counter(each.attempt.student for each in todo)
         self._new: dict[str, dict[int, MarkedWork]] = defaultdict(dict)
         self._old: dict[str, dict[int, MarkedWork]] = defaultdict(dict)
@@ -44,6 +46,9 @@ class Comparison:
             if saved and (old := marks.work_of(self._scores.assignment.book, saved)):
                 self._old[student][attempt.id] = old
                 self._old_points[student] = saved.scheme.points
+                stood = self._scores.current(attempt) and not saved.faulty
+                if stood and _outcome(old) != _outcome(finished.work):
+                    self.overturned.add(attempt.id)
             self._left[student] -= 1
             if not self._left[student]:
                 done.append(self._compared(student, finished.problem_set))
@@ -67,3 +72,7 @@ class Comparison:
         rules = dataclasses.replace(scores.rules, questions=questions)
         before = final_score(rules, now.student, scores.history.of(student), work_before)
         return Compared(now, problem_set, differences(before, now))
+
+
+def _outcome(work: MarkedWork) -> dict[str, object]:
+    return {id: (mark.verdict, mark.credit, mark.digest) for id, mark in work.marks.items()}

@@ -17,6 +17,7 @@ from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError
 from biograde.autograder.reports.summary import Summary
 from biograde.autograder.sandbox.protocol import Runner
+from biograde.autograder.scoring.facts import Regraded
 
 Progress = Callable[[str, int], AbstractContextManager[Callable[[int], object]]]
 Sandbox = AbstractContextManager[Runner]
@@ -33,6 +34,8 @@ class GradingReport:
     marked: int
     changes: dict[str, str] = dataclasses.field(default_factory=dict)
     """By student, for those who had marks before."""
+    entry: int = 0
+    """That of the log, if marks were replaced that an undo can bring back."""
 
     @classmethod
     def on(cls, todo: Sequence[Pending]) -> "GradingReport":
@@ -57,7 +60,9 @@ def grade_class(
         for batch in _batches(assignment, todo, sandbox, progress):
             done = comparison.completed_by(batch)
             with assignment.book.transaction():
-                grading.store(assignment, batch)
+                if comparison.overturned and not report.entry:
+                    report.entry = record(assignment, who, "", "regraded the class", Regraded())
+                grading.store(assignment, batch, dict.fromkeys(comparison.overturned, report.entry))
                 for score, _, change in done:
                     if change:
                         report.changes[score.student.id] = change

@@ -1,6 +1,6 @@
 """Run and mark pending attempts, and store what comes of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -48,7 +48,10 @@ def mark_in_batches(
                 yield [_from_outcome(assignment, *planned, outcome) for planned, outcome in bout]
 
 
-def store(assignment: Assignment, batch: Sequence[Finished]) -> None:
+def store(
+    assignment: Assignment, batch: Sequence[Finished], regraded: Mapping[int, int] = {}
+) -> None:
+    """`regraded` gives the entry of the log for each attempt whose earlier marks are to stay."""
     book, name = assignment.book, assignment.name
     schemes: dict[str, int] = {}
     with book.transaction():
@@ -59,7 +62,9 @@ def store(assignment: Assignment, batch: Sequence[Finished]) -> None:
                 schemes[by] = marks.scheme_number(book, name, replace(assignment.scheme, engine=by))
             if each.needs_run:
                 marks.save_answers(book, each.attempt.id, each.variant, finished.answers)
-            marks.save_work(book, name, each.attempt.id, schemes[by], each.variant, finished.work)
+            id = each.attempt.id
+            entry = regraded.get(id, each.saved.entry if each.saved else 0)
+            marks.save_work(book, name, id, each.variant, entry, schemes[by], finished.work)
         freshness.mark_stale(assignment)
 
 

@@ -19,6 +19,7 @@ from biograde.autograder.gradebook.backups import GRADEBOOK, KEPT
 from biograde.autograder.gradebook.database import Gradebook
 from biograde.autograder.gradebook.errors import Unusable
 from biograde.autograder.gradebook.history import Entry
+from biograde.autograder.gradebook.migrations import leave_write_ahead_log
 
 _JOURNALS = ("-journal", "-wal", "-shm")
 
@@ -42,16 +43,20 @@ def restore(root: Path, backup: Path, who: str) -> Restored:
     with locks.exclusive(root), backups.unpacked(backup, root) as folder:
         if not (folder / SETTINGS).exists() and not (root / SETTINGS).exists():
             raise InputError(
-                f"{backup}: this is a gradebook alone. Restore it in its course folder."
+                f"{backup}: this is a gradebook alone. Restore it in its course folder or, if "
+                "that is lost, in a new one from `biograde init` with your assignments in it."
             )
         with closing(Gradebook(folder / GRADEBOOK)) as book:
             last = history.entries_after(book, history.last_entry(book) - 1)
             was_sound = _is_sound(root / GRADEBOOK)
+            if was_sound:
+                with closing(Gradebook(root / GRADEBOOK)) as present:
+                    leave_write_ahead_log(present)
             lost = _compare(root / GRADEBOOK, book, backup)
             history.log(book, who, "", "", f"restored {backup.name}")
         kept = _unused(root / KEPT / f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}")
         reverted = _put_back_files(folder, root, kept)
-        for name in (GRADEBOOK, *(GRADEBOOK + ending for ending in _JOURNALS)):
+        for name in (GRADEBOOK, *(GRADEBOOK + ending for ending in _JOURNALS), "results"):
             _keep(root, Path(name), kept)
         (folder / GRADEBOOK).replace(root / GRADEBOOK)
     course = Course(root)

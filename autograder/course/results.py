@@ -34,7 +34,7 @@ FOR_EVER = 1e18
 class _Written(msgspec.Struct):
     """Digests of what the files were last made from."""
 
-    settings: str = ""
+    inputs: str = ""
     pages: dict[str, str] = {}
     valid_until: float = FOR_EVER
     """Then some student may see more than their page shows."""
@@ -51,10 +51,10 @@ def _last_written(assignment: Assignment) -> _Written:
         return _Written()
 
 
-def _settings_digest(assignment: Assignment) -> str:
+def _inputs_digest(assignment: Assignment, stamp: stamps.ScoresStamp) -> str:
     settings = assignment.settings, assignment.course.settings, assignment.scheme
     linked = sorted(links.holders(assignment.book, Role.STUDENT))
-    return fingerprint(settings, assignment.questions, assignment.students, linked)
+    return fingerprint(settings, assignment.questions, assignment.students, linked, stamp)
 
 
 class ResultFiles:
@@ -121,7 +121,7 @@ class ResultFiles:
         write_csv(self.folder / "grades.csv", rows)
         write_csv(self.folder / "files.csv", files)
         write_atomically(self.folder / "report.html", report_page(summary).encode())
-        written = _Written(_settings_digest(assignment), self._pages, self._valid_until)
+        written = _Written(_inputs_digest(assignment, stamp), self._pages, self._valid_until)
         write_atomically(_record_path(assignment), msgspec.json.encode(written))
         with book.transaction():
             changed_meanwhile = stamps.scores(book, assignment.name) != stamp
@@ -135,10 +135,13 @@ def write_results(assignment: Assignment) -> Summary:
 
 
 def are_stale(assignment: Assignment) -> bool:
-    if not assignment.folder("results").exists():
-        return False
+    folder, stamp = assignment.folder("results"), stamps.scores(assignment.book, assignment.name)
+    if not folder.exists():
+        return stamp.marks is not None
+    if not all((folder / name).exists() for name in ("grades.csv", "files.csv", "report.html")):
+        return True
     written = _last_written(assignment)
-    edited = written.settings != _settings_digest(assignment)
+    edited = written.inputs != _inputs_digest(assignment, stamp)
     return edited or time.time() > written.valid_until or freshness.is_marked_stale(assignment)
 
 

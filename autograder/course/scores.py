@@ -1,7 +1,6 @@
 """Read what scoring needs from the gradebook, and ask it."""
 
 import copy
-import dataclasses
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -33,14 +32,20 @@ class Scores:
         self.students = (
             list(assignment.students) if student is None else [assignment.student(student).id]
         )
-        self.history = history.load(book, name, student)
-        self._saved = marks.saved(book, name, None if whole_class else self.history.submissions())
-        self.rules = Rules(assignment.questions, assignment.policy, self.history.rubric)
+        known = history.load(book, name, student)
+        self._all_saved = marks.saved(book, name, None if whole_class else known.submissions())
+        self._take(known)
+
+    def _take(self, known: History) -> None:
+        self.history = known
+        self.rules = Rules(self.assignment.questions, self.assignment.policy, known.rubric)
+        in_force = (each for each in self._all_saved if each.entry not in known.undone)
+        self._saved = {(each.submission, each.variant): each for each in in_force}
 
     def under(self, other: History) -> "Scores":
-        """The same marks, scored by another history."""
+        """The scores that another history would give."""
         twin = copy.copy(self)
-        twin.history, twin.rules = other, dataclasses.replace(self.rules, rubric=other.rubric)
+        twin._take(other)
         return twin
 
     def __iter__(self) -> Iterator[Score]:

@@ -50,8 +50,8 @@ def _why_not(entry: Entry, known: History) -> str:
                 f"#{entry.number} was undone already, by #{each.entry}. Undo that to bring it back."
             )
     return (
-        f"#{entry.number} ({entry.what}) cannot be undone. Releases, regrades and entries from "
-        "before an upgrade have no undo."
+        f"#{entry.number} ({entry.what}) cannot be undone. The log shows releases, the details of "
+        "other entries and what came before an upgrade, but has no undo for them."
     )
 
 

@@ -69,6 +69,11 @@ def is_backup_of(book: Gradebook, file: Path) -> bool:
         return False
 
 
+def names_in(backup: Path) -> list[str]:
+    with zipfile.ZipFile(backup) as archive:
+        return archive.namelist()
+
+
 def gradebook_size(backup: Path) -> int:
     """Zero if the backup cannot be read."""
     try:
@@ -93,8 +98,8 @@ def unpacked(backup: Path, beside: Path) -> Iterator[Path]:
         except (Damaged, zipfile.BadZipFile, zlib.error, EOFError) as error:
             cause = error.cause if isinstance(error, Damaged) else error
             raise InputError(
-                f"{backup}: this backup is damaged or cut off ({cause}). Try an older one. "
-                "Nothing was changed."
+                f"{backup}: this backup is damaged or cut off ({cause}). Try another, if you have "
+                "one. Nothing was changed."
             ) from None
         except InputError as error:
             raise InputError(str(error).replace(str(folder / GRADEBOOK), str(backup))) from None
@@ -103,7 +108,9 @@ def unpacked(backup: Path, beside: Path) -> Iterator[Path]:
 
 def _unpack(backup: Path, folder: Path) -> None:
     if backup.is_dir() and (backup / GRADEBOOK).is_file() and backup.parent.name == KEPT:
-        shutil.copytree(backup, folder, dirs_exist_ok=True)
+        shutil.copytree(
+            backup, folder, ignore=shutil.ignore_patterns("results"), dirs_exist_ok=True
+        )
         return
     if backup.is_dir():
         raise InputError(f"{backup}: this is a folder. Name one backup file.")

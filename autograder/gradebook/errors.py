@@ -2,6 +2,7 @@
 
 import shlex
 import sqlite3
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,7 +27,7 @@ class Damaged(Unusable):
 
 
 def how_to_recover(path: Path) -> str:
-    if not (made := copies.made(path.parent)):
+    if not (made := [each for each in copies.made(path.parent) if zipfile.is_zipfile(each.path)]):
         return "Go back to a backup, or to a copy of this file: `biograde restore FILE`."
     newest = made[-1]
     return (

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec import Struct, json
-from msgspec.structs import replace
 
 from biograde.autograder.gradebook.database import Gradebook
 from biograde.autograder.marking.answers import Answers
@@ -19,11 +18,13 @@ class Scheme(Struct, frozen=True):
 
     points: dict[str, float]
     run: str | None
-    """A digest of what the code is run with. None until `adopt` has filled it in."""
+    """A digest of what the code is run with. None for marks that were just migrated."""
     problems: dict[str, str] = {}
     """For each problem, a digest of its precision and of the course's own code for it."""
     engine: str = ""
     """A digest of the biograde that gave the marks. It only saves `regrade` some work."""
+    marked_at: float = 0
+    """For migrated marks, when the last was given."""
 
     def runs_like(self, other: "Scheme") -> bool:
         return self.run == other.run and self.points.keys() == other.points.keys()
@@ -33,51 +34,47 @@ class Scheme(Struct, frozen=True):
 
 
 class Saved(NamedTuple):
-    """Which marks a submission has."""
+    """One set of a submission's marks."""
 
+    submission: int
+    variant: str
+    entry: int
+    """That of the regrade which gave them in place of others, or 0."""
     serial: int
-    scheme: Scheme
     faulty: bool
+    scheme: Scheme
 
 
 def saved(
     book: Gradebook, assignment: str, submissions: Collection[int] | None = None
-) -> dict[tuple[int, str], Saved]:
-    """By submission and the variant that it was marked on; by default, for all of them."""
-    query = "SELECT submission, id, scheme, variant, faulty FROM marks WHERE"
+) -> list[Saved]:
+    """By default, for all submissions. A regrade's come after those that it replaced."""
+    query = "SELECT submission, variant, entry, id, faulty, scheme FROM marks WHERE"
     if submissions is None:
         rows = book.run(f"{query} assignment = ?", assignment)
     else:
         chosen = json.encode(list(submissions)).decode()
         rows = book.run(f"{query} submission IN (SELECT value FROM json_each(?))", chosen)
-    schemes = _schemes(book, assignment) if rows else {}
-    return {
-        (submission, variant): Saved(serial, schemes[scheme], bool(faulty))
-        for submission, serial, scheme, variant, faulty in rows
-    }
+    known = schemes(book, assignment) if rows else {}
+    return [Saved._make((*row, known[scheme])) for *row, scheme in sorted(rows)]
 
 
-def _schemes(book: Gradebook, assignment: str) -> dict[int, Scheme]:
+def schemes(book: Gradebook, assignment: str) -> dict[int, Scheme]:
     rows = book.run("SELECT id, body FROM scheme WHERE assignment = ?", assignment)
     return {id: book.decode(body, Scheme) for id, body in rows}
 
 
 def scheme_number(book: Gradebook, assignment: str, scheme: Scheme) -> int:
     """The scheme is stored if it is new."""
-    for id, known in _schemes(book, assignment).items():
+    for id, known in schemes(book, assignment).items():
         if known == scheme:
             return id
     query = "INSERT INTO scheme VALUES (NULL, ?, ?) RETURNING id"
     return int(book.value(query, assignment, json.encode(scheme)))
 
 
-def adopt(book: Gradebook, assignment: str, present: Scheme) -> None:
-    """Let marks that came through a migration stand for the course's files as they now are."""
-    for id, scheme in _schemes(book, assignment).items():
-        if scheme.run is None:
-            body = json.encode(replace(present, points=scheme.points))
-            with book.transaction():
-                book.run("UPDATE scheme SET body = ? WHERE id = ?", body, id)
+def save_scheme(book: Gradebook, number: int, scheme: Scheme) -> None:
+    book.run("UPDATE scheme SET body = ? WHERE id = ?", json.encode(scheme), number)
 
 
 def work_of(book: Gradebook, saved: Saved) -> MarkedWork | None:
@@ -87,10 +84,16 @@ def work_of(book: Gradebook, saved: Saved) -> MarkedWork | None:
 
 
 def save_work(
-    book: Gradebook, assignment: str, submission: int, scheme: int, variant: str, work: MarkedWork
+    book: Gradebook,
+    assignment: str,
+    submission: int,
+    variant: str,
+    entry: int,
+    scheme: int,
+    work: MarkedWork,
 ) -> None:
-    row = assignment, submission, scheme, variant, work.faulty, json.encode(work)
-    book.run("INSERT OR REPLACE INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+    row = assignment, submission, scheme, variant, work.faulty, json.encode(work), entry
+    book.run("INSERT OR REPLACE INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", *row)
 
 
 _ANSWERS = "FROM answers WHERE submission = ? AND variant = ?"

@@ -33,21 +33,32 @@ def open_gradebook(
             f"{path}: the gradebook is missing, and it holds the data that students were given. "
             f"{how_to_recover(path)} For a new course, use biograde init."
         )
-    with ExitStack() as unless_opened:
-        book = unless_opened.enter_context(closing(Gradebook(path)))
-        format = readable_format(book)
+    book = _checked(path)
+    if migrations.format_of(book) < migrations.FORMAT:
+        from filelock import FileLock
+
+        # A command that waited with the file open would keep the one that migrates from starting.
+        book.close()
+        with FileLock(path.with_name(".migration.lock")), closing(_checked(path)) as old:
+            migrations.migrate(old, before_migration)
+        book = _checked(path)
+    book.run("PRAGMA foreign_keys = ON")
+    return book
+
+
+def _checked(path: Path) -> Gradebook:
+    with ExitStack() as unless_sound:
+        book = unless_sound.enter_context(closing(Gradebook(path)))
+        _require_readable_format(book)
         if not book.is_sealed():
             soundness.check(book)
             book.seal()
         book.run("PRAGMA synchronous = EXTRA")
-        if format < migrations.FORMAT:
-            migrations.migrate(book, before_migration)
-        book.run("PRAGMA foreign_keys = ON")
-        unless_opened.pop_all()
+        unless_sound.pop_all()
     return book
 
 
-def readable_format(book: Gradebook) -> int:
+def _require_readable_format(book: Gradebook) -> None:
     if book.value("PRAGMA application_id") != APPLICATION_ID:
         raise Damaged(book.path, "it is empty, or is no biograde gradebook")
     if (format := migrations.format_of(book)) > migrations.FORMAT:
@@ -57,4 +68,3 @@ def readable_format(book: Gradebook) -> int:
         )
     if format < 1:
         raise Damaged(book.path, "its format is unknown")
-    return format

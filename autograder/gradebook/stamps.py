@@ -1,5 +1,7 @@
 """Cheap questions by which a reader learns that something is new, whoever wrote it."""
 
+from typing import NamedTuple
+
 from biograde.autograder.gradebook.database import Gradebook
 
 
@@ -18,11 +20,16 @@ def release(book: Gradebook, assignment: str) -> tuple[object, ...] | None:
     return tuple(rows[0]) if rows else None
 
 
-def scores(book: Gradebook, assignment: str) -> tuple[object, ...]:
+class ScoresStamp(NamedTuple):
+    facts: int | None
+    marks: int | None
+
+
+def scores(book: Gradebook, assignment: str) -> ScoresStamp:
     """This changes with each fact and each set of marks."""
     (row,) = book.run(
         "SELECT (SELECT max(id) FROM fact WHERE assignment = ?1),"
         " (SELECT max(id) FROM marks WHERE assignment = ?1)",
         assignment,
     )
-    return tuple(row)
+    return ScoresStamp(*row)

@@ -15,8 +15,8 @@ from biograde.autograder.problems.section import Section
 
 BUILT_IN = PACKAGE / "assignments"
 MAIN_FILE = "problem.py"
-COMPANIONS = ("mistakes.py", "working.py")
-"""In a problem's folder, these are loaded after its main file."""
+SIMULATED = "student.py"
+"""The one file in a problem's folder that is not loaded with it."""
 _BUILT_IN_PACKAGE = "biograde.assignments"
 _DECLARES = re.compile(rb"^problem\s*[:=]|\bProblem\(", re.MULTILINE)
 
@@ -46,7 +46,7 @@ def find_problem(name: str, own: Path | None = None) -> Problem:
     if own and (file := _declared_in(own).get(name)):
         package = own_code.OwnPackage.installed(own, name)
         problem = _load(name, file, own, package.name)
-        problem.own_code = problem.own_code or own_code.meaning(package.imported().values())
+        problem.own_code = problem.own_code or package.meaning()
         return problem
     if own and (own / f"{name}.py").is_file():
         raise InputError(_undeclared(name, own / f"{name}.py"))
@@ -56,11 +56,12 @@ def find_problem(name: str, own: Path | None = None) -> Problem:
 
 
 def _load(name: str, file: Path, folder: Path, package: str) -> Problem:
-    beside = (file.with_name(each) for each in COMPANIONS if file.stem != name)
+    siblings = sorted(file.parent.glob("[!._]*.py")) if file.stem != name else []
+    beside = [each for each in siblings if each.name not in (MAIN_FILE, SIMULATED)]
     try:
         main, *_ = [
             importlib.import_module(f"{package}.{own_code.module_path(each, folder)}")
-            for each in (file, *filter(Path.is_file, beside))
+            for each in (file, *beside)
         ]
     except Exception as error:
         raise InputError(blame(error, file)) from None
@@ -95,8 +96,9 @@ def blame(error: Exception, file: Path) -> str:
     cause = re.sub(rf"{own_code.PREFIX}\w+", "assignments", str(error))
     if isinstance(error, ImportError):
         cause += (
-            ". Import your own files by their relative names, as in `from .data import draw`, and "
-            "a built-in problem's as `biograde list PROBLEM` shows"
+            ". Import your own files by their relative names, as `.data` beside this one or "
+            "`..data` in the folder above, and a built-in problem's as "
+            "`biograde list PROBLEM` shows"
         )
     return f"{where}: {type(error).__name__}: {cause}"
 

@@ -2,8 +2,9 @@
 
 import ast
 import importlib
+import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -13,12 +14,32 @@ from typing import Any
 from biograde.autograder.fingerprint import fingerprint
 
 PREFIX = "course_problem_"
+_WORDING = ("intro", "title", "credit", "hint", "prompt")
 
 
 def python_files(folder: Path) -> list[Path]:
     """Those of an assignments folder, its topics and their problems' folders."""
-    patterns = ("[!.]*/" * depth + "[!.]*.py" for depth in range(3))
+    return _files(folder, "[!.]*.py")
+
+
+def _files(folder: Path, name: str) -> list[Path]:
+    patterns = ("[!.]*/" * depth + name for depth in range(3))
     return [file for pattern in patterns for file in sorted(folder.glob(pattern))]
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    """The Python files, and the other files that they name."""
+    code = {file: file.read_bytes() for file in python_files(folder)}
+    others = (
+        f for f in _files(folder, "[!.]*") if code and f.suffix not in (".py", ".pyc", ".toml")
+    )
+    named = _named_in(code.values(), filter(Path.is_file, others))
+    return code | {file: file.read_bytes() for file in named}
+
+
+def _named_in(sources: Iterable[bytes], files: Iterable[Path]) -> list[Path]:
+    code = b"".join(sources)
+    return [f for f in files if any(os.fsencode(f.name) + quote in code for quote in (b'"', b"'"))]
 
 
 def module_path(file: Path, folder: Path) -> str:
@@ -34,10 +55,14 @@ class OwnPackage(MetaPathFinder, Loader):
     """
 
     def __init__(self, folder: Path, problem: str) -> None:
-        self.sources = {file: file.read_bytes() for file in python_files(folder)}
+        self.sources = contents(folder)
         # Each problem has a package of its own, which then holds just the files that it imports.
         self.name = PREFIX + fingerprint(problem, [(str(f), s) for f, s in self.sources.items()])
-        self.files = {f"{self.name}.{module_path(file, folder)}": file for file in self.sources}
+        self.files = {
+            f"{self.name}.{module_path(file, folder)}": file
+            for file in self.sources
+            if file.suffix == ".py"
+        }
 
     @classmethod
     def installed(cls, folder: Path, problem: str) -> "OwnPackage":
@@ -64,25 +89,35 @@ class OwnPackage(MetaPathFinder, Loader):
     def _file_of(self, name: str) -> Path | None:
         return self.files.get(name) or self.files.get(f"{name}.__init__")
 
-    def imported(self) -> Mapping[Path, bytes]:
+    def meaning(self) -> str:
+        """A digest of the files in use that ignores layout, wording and the version of Python."""
         names = (name for name in list(sys.modules) if name.startswith(self.name))
-        return {file: self.sources[file] for name in names if (file := self._file_of(name))}
-
-
-def meaning(sources: Iterable[bytes]) -> str:
-    """A digest of code that ignores layout, comments, docstrings and the version of Python."""
-    return fingerprint(sorted(fingerprint(_outline(ast.parse(source))) for source in sources))
+        code = [self.sources[file] for name in names if (file := self._file_of(name))]
+        data = _named_in(code, (file for file in self.sources if file.suffix != ".py"))
+        outlines = sorted(fingerprint(_outline(ast.parse(source))) for source in code)
+        return fingerprint(outlines, [self.sources[file] for file in data])
 
 
 def _outline(node: Any) -> Any:
     if isinstance(node, list):
-        return [_outline(item) for item in node if not _is_docstring(item)]
+        return [_outline(item) for item in node if not _is_wording(item)]
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in (
+        "misconception",
+        "written",
+    ):
+        node.args = [each for each in node.args if not _is_sentence(each)]
     if not isinstance(node, ast.AST):
         return ascii(node)
     # A newer Python adds fields, which are empty in code that an older one could run.
-    fields = (value for _, value in ast.iter_fields(node))
-    return [type(node).__name__, *(_outline(value) for value in fields if value not in (None, []))]
+    fields = (_outline(value) for _, value in ast.iter_fields(node) if value is not None)
+    return [type(node).__name__, *filter(None, fields)]
 
 
-def _is_docstring(node: object) -> bool:
+def _is_sentence(node: object) -> bool:
+    return isinstance(node, ast.Constant) and " " in str(node.value)
+
+
+def _is_wording(node: object) -> bool:
+    if isinstance(node, ast.keyword):
+        return node.arg in _WORDING and isinstance(node.value, ast.Constant)
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

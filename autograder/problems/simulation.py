@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from biograde.autograder.problems.authoring import Problem
+from biograde.autograder.problems.bank import SIMULATED
 
 _CELL = re.compile(r"^# %% (\w+)$", re.MULTILINE)
 
@@ -42,7 +43,7 @@ class Script:
 
 
 def script_for(problem: Problem) -> Script:
-    return Script(problem.source.with_name("student.py"))
+    return Script(problem.source.with_name(SIMULATED))
 
 
 def _asked_about(node: ast.AST) -> list[str]:

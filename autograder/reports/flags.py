@@ -92,7 +92,11 @@ class Flagger:
         elif score.work and score.work.blank:
             yield "No answers", "It may be the untouched handout.", ""
         if code and code != marked_on and not self.same_data:
-            if other := self._owners.get(code, ""):
+            if code == self.codes[student]:
+                holder = self._owners[marked_on]
+                detail = f"It is their own notebook, but is marked on the data of {holder}."
+                yield "Marked on another's data", detail, student
+            elif other := self._owners.get(code, ""):
                 yield "Another student's notebook", f"It was issued to {other}.", other
             else:
                 yield "Unknown variant", f"{code} is not of this release.", ""

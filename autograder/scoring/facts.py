@@ -161,6 +161,10 @@ class Released(Fact, frozen=True):
     """Its entry gave students their data, or migrated the gradebook, and cannot be undone."""
 
 
+class Regraded(Fact, frozen=True):
+    """Marks were replaced though the settings were the same. The new ones carry this entry."""
+
+
 class Published(Fact, frozen=True):
     solutions: bool
 
@@ -184,6 +188,7 @@ AnyFact = (
     | FlagDismissed
     | FlagsRestored
     | Released
+    | Regraded
     | Published
     | Undone
 )

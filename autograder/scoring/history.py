@@ -43,6 +43,7 @@ class StudentHistory(Struct, frozen=True):
 class History:
     def __init__(self, recorded: Iterable[Recorded] = ()) -> None:
         self.recorded: list[Recorded] = []
+        self.undone: set[int] = set()
         self._start()
         self.extend(recorded)
 
@@ -71,7 +72,8 @@ class History:
         self.recorded += new
         if any(isinstance(each.fact, facts.Undone) for each in new):
             self._start()
-            new = _in_force(self.recorded)
+            self.undone = _undone(self.recorded)
+            new = self.in_force()
         for each in new:
             self._apply(each.number, each.entry, each.fact)
 
@@ -111,7 +113,7 @@ class History:
 
     def without(self, entry: int) -> "History":
         """As it would be if that entry were undone."""
-        return History([*self.recorded, Recorded(self.last_number + 1, 0, facts.Undone(entry))])
+        return History([*self.recorded, Recorded(self.last_number + 1, -1, facts.Undone(entry))])
 
     def submissions(self) -> set[int]:
         """Every one that was ever seen, undone or not."""
@@ -135,7 +137,7 @@ class History:
         return {id for id in students if id}, files
 
     def in_force(self) -> list[Recorded]:
-        return _in_force(self.recorded)
+        return [each for each in self.recorded if each.entry not in self.undone]
 
     def unmatched(self) -> list[Attempt]:
         """The files of which staff have yet to say whose they are."""
@@ -186,7 +188,7 @@ class History:
                 self.dismissed.clear()
             case facts.Published(solutions):
                 self.published = solutions
-            case facts.Undone() | facts.Released():
+            case facts.Undone() | facts.Released() | facts.Regraded():
                 pass
             case _:
                 assert_never(fact)
@@ -205,10 +207,10 @@ def _vouched_for(own: Sequence[Attempt]) -> list[Attempt]:
     return [replace(each, sure=True) if each.account in accounts else each for each in own]
 
 
-def _in_force(recorded: Sequence[Recorded]) -> list[Recorded]:
+def _undone(recorded: Sequence[Recorded]) -> set[int]:
     """Read from the end, since an undo can itself be undone."""
     undone: set[int] = set()
     for each in reversed(recorded):
         if isinstance(each.fact, facts.Undone) and each.entry not in undone:
             undone.add(each.fact.entry)
-    return [each for each in recorded if each.entry not in undone]
+    return undone

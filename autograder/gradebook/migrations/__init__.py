@@ -34,20 +34,17 @@ def create_tables(book: Gradebook, format: int) -> None:
 
 
 def migrate(book: Gradebook, before: Callable[[Gradebook], object]) -> None:
-    """All steps happen, or none. Of several commands that try at once, one does the work."""
-    from filelock import FileLock
-
-    with FileLock(book.path.with_name(".migration.lock")):
-        if format_of(book) == FORMAT:
-            return
-        _leave_write_ahead_log(book)
-        before(book)
-        with book.transaction():
-            for format in range(format_of(book) + 1, FORMAT + 1):
-                importlib.import_module(f"{__name__}.to_{format}").migrate(book)
+    """All steps happen, or none."""
+    if format_of(book) == FORMAT:
+        return
+    leave_write_ahead_log(book)
+    before(book)
+    with book.transaction():
+        for format in range(format_of(book) + 1, FORMAT + 1):
+            importlib.import_module(f"{__name__}.to_{format}").migrate(book)
 
 
-def _leave_write_ahead_log(book: Gradebook) -> None:
+def leave_write_ahead_log(book: Gradebook) -> None:
     """This needs the file to itself, so no older biograde goes on writing in its own format."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
@@ -59,7 +56,7 @@ def _leave_write_ahead_log(book: Gradebook) -> None:
                 raise
             if time.monotonic() > deadline:
                 raise Unusable(
-                    f"{book.path}: it must be upgraded, but another program has it open. Stop "
+                    f"{book.path}: an older biograde, or another program, has it open. Stop "
                     "`biograde serve`, and run this again."
                 ) from None
             time.sleep(0.1)

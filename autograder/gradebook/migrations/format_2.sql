@@ -73,7 +73,7 @@ CREATE TABLE IF NOT EXISTS ignored (
     PRIMARY KEY (assignment, path)
 );
 
--- What grading made of it. A regrade replaces these rows.
+-- What grading made of it. A regrade replaces these rows, or adds one with its entry.
 
 CREATE TABLE answers (
     submission INTEGER NOT NULL REFERENCES submission,
@@ -96,9 +96,10 @@ CREATE TABLE marks (
     variant TEXT NOT NULL, -- the code of the data that it was marked on
     faulty INTEGER NOT NULL,
     body BLOB NOT NULL, -- JSON: MarkedWork
-    UNIQUE (submission, variant)
+    entry INTEGER NOT NULL DEFAULT 0, -- of a regrade, which can be undone, so the earlier row stays
+    UNIQUE (submission, variant, entry)
 );
-CREATE INDEX marks_by_assignment ON marks (assignment, id, submission, scheme, variant, faulty);
+CREATE INDEX marks_by_assignment ON marks (assignment, id, submission, scheme, variant, faulty, entry);
 
 CREATE TABLE IF NOT EXISTS link (
     role TEXT NOT NULL, -- 'student' or 'staff'

@@ -169,21 +169,21 @@ def _move_release(book: Gradebook, assignment: str, release: Json) -> None:
 def _move_marks(book: Gradebook, assignment: str) -> None:
     """Format 1 kept digests of biograde's own code, which say nothing to a later version.
 
-    So the marks that were made last are taken to be right for the course's files as they now are.
-    Those of any other digest were already out of date.
+    So the course must judge the marks that were made last. Any others were already out of date.
     """
     rows = book.run(
-        "SELECT id, scheme, graded_as, faulty FROM grade JOIN old_submission AS s"
+        "SELECT id, scheme, graded_as, faulty, graded_at FROM grade JOIN old_submission AS s"
         " ON id = submission LEFT JOIN old_variant AS v USING (assignment, student)"
         " WHERE assignment = ? ORDER BY scheme != '', graded_at",
         assignment,
     )
     schemes: dict[str, int] = {}
-    for submission, digest, variant, faulty in rows:
+    for submission, digest, variant, faulty, _ in rows:
         old = json.loads(book.value("SELECT body FROM grade WHERE submission = ?", submission))
         if digest not in schemes:
             latest = digest and digest == rows[-1][1]
             scheme = {"points": old["points"], "run": None if latest else "outdated"}
+            scheme["marked_at"] = rows[-1][-1]
             query = "INSERT INTO scheme VALUES (NULL, ?, ?) RETURNING id"
             schemes[digest] = book.value(query, assignment, _encoded(scheme))
         for mark in old["marks"].values():
@@ -191,4 +191,4 @@ def _move_marks(book: Gradebook, assignment: str) -> None:
                 mark["error"] = mark.pop("slip")
         work = {"marks": old["marks"], "errors": old["slips"], "note": old["note"]}
         row = assignment, submission, schemes[digest], variant or "", faulty, _encoded(work)
-        book.run("INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?)", *row)
+        book.run("INSERT INTO marks VALUES (NULL, ?, ?, ?, ?, ?, ?, 0)", *row)

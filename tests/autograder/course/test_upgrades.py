@@ -1,6 +1,7 @@
 """Marks stand through an upgrade of biograde, and follow edits of the course's own files."""
 
 import json
+import re
 import shutil
 import subprocess
 import zipfile
@@ -55,8 +56,11 @@ def test_an_upgrade_changes_no_grade_until_staff_regrade(upgraded):
     assert room.result("grades.csv") == before and "regraded" not in run("log", "ps3")
 
     change = "a: abo_likelihood 2 to 0; total 40 to 38"
-    assert change in preview and change in run("regrade", "ps3")
+    said = run("regrade", "ps3")
+    assert change in preview and change in said
     assert room.total("a") == AUTOMATIC_POINTS - 2
+    assert "a: 38 to 40" in run(*re.search("biograde (undo .*)", said)[1].split())
+    assert "Ran 0" in run("grade", "ps3", room.inbox) and room.result("grades.csv") == before
 
 
 def test_a_release_keeps_the_parts_and_points_that_it_had(upgraded):
@@ -73,7 +77,9 @@ def test_a_release_keeps_the_parts_and_points_that_it_had(upgraded):
 
 FILES = {
     "blood/data.py": "from biograde.assignments.populations.data import Survey, draw\n"
-    "def everyone(survey):\n    return sum(survey.blood_counts.values())\n",
+    "def everyone(survey):\n    return sum(survey.blood_counts.values()) * SCALE\n"
+    "from pathlib import Path\nSCALE = float(Path(__file__).with_name('scale.txt').read_text())\n",
+    "blood/scale.txt": "1",
     "blood/census/problem.py": '''
 from biograde import Number, Problem
 from ..data import draw, everyone
@@ -142,12 +148,16 @@ def test_an_edit_of_any_file_that_it_uses_is_noticed_and_no_other(own):
     edit(own, "blood/unused.py", "1", "2")
     edit(own, "blood/data.py", "def everyone(survey):", "\n# All types.\ndef everyone( survey ):")
     edit(own, "blood/census/problem.py", "How many alleles", "How many copies of the gene")
+    edit(own, "blood/census/mistakes.py", "Everyone has two.", "People are diploid.")
+    edit(own, "blood/census/problem.py", '"census", draw', '"census", draw, intro="A survey."')
     assert "1 graded" in own.run("status")
     assert "copies of the gene" in own.result("a", "feedback.html")
 
-    edit(own, "blood/data.py", "values())", "values()) / 2")
+    edit(own, "blood/data.py", "* SCALE", "* SCALE / 2")
     assert "not graded yet" in own.run("status")
     assert "alleles 0 to 1, share_ab 0 to 2" in own.grade()
+    edit(own, "blood/scale.txt", "1", "2")
+    assert "alleles 1 to 0, share_ab 2 to 0" in own.grade()
 
 
 @pytest.mark.parametrize(

@@ -168,3 +168,39 @@ def test_the_history_cannot_be_rewritten(room):
         for statement in ("DELETE FROM fact", "UPDATE fact SET student = 's1'", "DELETE FROM log"):
             with pytest.raises(sqlite3.IntegrityError):
                 book.execute(statement)
+
+
+def test_a_small_course_loses_nothing_and_a_restore_keeps_the_old_results(room):
+    room.run("override", "ps3", "s1", 3, "--reason", "Oral")
+    (room.root / "gradebook.sqlite").unlink()
+    room.run(*room.run("status", fails=True).split("`")[1].split()[1:])
+    (kept,) = room.root.glob("before-restore/*/results/ps3/grades.csv")
+    assert room.total("s1") == 3 and kept.read_text() == room.result("grades.csv")
+
+
+def test_an_empty_folder_within_a_course_gets_a_copy(room):
+    room.run("backup", "b.zip")
+    room.run("override", "ps3", "s1", 3, "--reason", "Oral")
+    (look := room.root / "look").mkdir()
+    biograde(look, "restore", "../b.zip")
+    assert (look / "gradebook.sqlite").exists() and "overridden" in room.result("grades.csv")
+
+
+def test_a_backup_is_not_replaced_by_one_that_has_lost_an_assignment(room):
+    room.run("backup", "b.zip")
+    room.toml.unlink()
+    assert "which the course has lost" in room.run("backup", "b.zip", fails=True)
+
+
+def test_status_rebuilds_results_that_are_lost_or_of_another_gradebook(room, tmp_path):
+    before = room.result("grades.csv")
+    shutil.copy(room.root / "gradebook.sqlite", tmp_path)
+    room.run("override", "ps3", "s1", 3, "--reason", "Oral")
+    for mishap in (
+        lambda: shutil.copy(tmp_path / "gradebook.sqlite", room.root),
+        lambda: shutil.rmtree(room.root / "results"),
+        (room.root / "results/ps3/grades.csv").unlink,
+    ):
+        mishap()
+        room.run("status")
+        assert room.result("grades.csv") == before

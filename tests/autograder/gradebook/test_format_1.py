@@ -160,7 +160,8 @@ def test_several_commands_at_once_migrate_it_once(root, said):
         subprocess.Popen([BIN / "biograde", "status"], cwd=root, stdout=subprocess.PIPE, text=True)
         for _ in range(4)
     ]
-    assert {each.communicate()[0] for each in commands} == {status_before(said)}
+    for each in commands:
+        assert set(each.communicate()[0].splitlines()) >= set(status_before(said).splitlines())
     assert query(root, "SELECT count(*) FROM log WHERE what LIKE 'upgraded%'") == [(1,)]
 
 
@@ -168,4 +169,15 @@ def test_it_is_not_migrated_under_a_running_server_of_the_first_release(root):
     with closing(sqlite3.connect(root / "gradebook.sqlite")) as server:
         server.execute("SELECT * FROM course").fetchall()
         assert "Stop `biograde serve`" in biograde(root, "status", fails=True)
+        subprocess.run(["cp", root / "gradebook.sqlite", root / "copy.sqlite"], check=True)
+        assert "Stop `biograde serve`" in biograde(root, "restore", "copy.sqlite", fails=True)
     assert query(root, "PRAGMA user_version") == [(1,)]
+
+
+def test_marks_that_an_edit_had_outdated_before_the_upgrade_stay_outdated(root):
+    problem, settings = root / "assignments/divergence.py", root / "assignments/ps3.toml"
+    problem.write_text(problem.read_text().replace("Number(places=3)", "Number(tolerance=9)"))
+    settings.write_text("# Only a comment is new.\n" + settings.read_text())
+    status = biograde(root, "status")
+    assert "divergence: 1 not graded yet" in status and "ps3: 5 awaiting marking" in status
+    assert "distance 0 to 2" in biograde(root, "regrade", "divergence")

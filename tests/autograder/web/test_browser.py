@@ -134,7 +134,7 @@ def test_the_path_of_staff(browser, tmp_path):
         follow(page, people[0].name)
         page.get_by_label("Due, in UTC").fill(days(1)[:16])
         press(page, "Extend")
-        shows(page, "Saved the extension")
+        shows(page, "extension until")
         page.locator("aside table a").click()
         shows(page, SCRIPT)
 

@@ -1,5 +1,6 @@
 import pytest
 from support.portal import Portal
+from support.school import School
 
 from biograde.autograder.sandbox.runner import open_runner
 
@@ -13,5 +14,12 @@ def warm_runner():
 @pytest.fixture
 def portal(tmp_path, warm_runner):
     made = Portal(tmp_path / "course", runner=warm_runner)
+    yield made
+    made.course.close()
+
+
+@pytest.fixture
+def school(tmp_path, warm_runner):
+    made = School(tmp_path / "course", warm_runner)
     yield made
     made.course.close()
