@@ -12,6 +12,7 @@ from biograde.autograder.course import freshness, locks
 from biograde.autograder.course.assignment import Assignment, released_names
 from biograde.autograder.course.folder import Course
 from biograde.autograder.course.scores import Scores
+from biograde.autograder.course.student_view import own_feedback
 from biograde.autograder.disk import write_atomically
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import fingerprint
@@ -80,18 +81,24 @@ class ResultFiles:
         if access.opens and not access.started:
             self._valid_until = min(self._valid_until, access.opens)
         shown = access.full_feedback, access.solutions
+        # Where the best counts, their page shows the latest attempt until the close.
+        latest = assignment.policy.best_counts and scores.inputs_of(id)
         names = [FEEDBACK, RESULTS, *[STAFF] * (shown != (True, published))] if score.work else []
         staff = [(s.points, s.comment, s.rubric) for s in score.questions.values()]
         solutions = published and assignment.scheme
-        digest = fingerprint(self._common, shown, solutions, replace(score, questions={}), staff)
+        digest = fingerprint(
+            self._common, shown, solutions, latest, replace(score, questions={}), staff
+        )
         folder = self.folder / id
         if self._pages.get(id) == digest and all((folder / name).is_file() for name in names):
             return
-        for name, seen_with in ((FEEDBACK, access), (STAFF, None)):
-            if name in names:
-                feedback = scores.feedback(score, seen_with, problem_set)
-                page = feedback_page(feedback, assignment.course.clock)
-                write_atomically(folder / name, page.encode())
+        clock = assignment.course.clock
+        if FEEDBACK in names:
+            page = feedback_page(own_feedback(scores, score, access, problem_set), clock)
+            write_atomically(folder / FEEDBACK, page.encode())
+        if STAFF in names:
+            page = feedback_page(scores.feedback(score, None, problem_set), clock)
+            write_atomically(folder / STAFF, page.encode())
         if names:
             write_atomically(folder / RESULTS, msgspec.json.encode(results_json(score)))
         self._remove(id, {FEEDBACK, STAFF, RESULTS}.difference(names))

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.export import Exported, final_scores
 from biograde.autograder.course.scores import Scores
+from biograde.autograder.course.student_view import own_feedback
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.lms.archives import LMS_NAMES, FeedbackFile, write_feedback_zip
 from biograde.autograder.reports.feedback_files import feedback_file
@@ -61,7 +62,7 @@ def _file_for(
         return None
     # Canvas hands the file back under the name of the student's upload.
     suffix = _upload_suffix(account) if system == "canvas" and account else ".html"
-    content = feedback_file(scores.feedback(score, access), assignment.course.clock, suffix)
+    content = feedback_file(own_feedback(scores, score, access), assignment.course.clock, suffix)
     if content is None:
         report.name(f"Left out, as Canvas would hand the feedback back as a {suffix} file", id)
         return None

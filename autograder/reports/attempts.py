@@ -8,6 +8,8 @@ from biograde.autograder.scoring.attempts import PORTAL, Attempt
 from biograde.autograder.scoring.counting import flaw_of
 from biograde.autograder.scoring.scores import Score
 
+_WAYS = {PORTAL: "the web pages", "": "a folder or file", "nbgrader": "nbgrader"}
+
 
 class AttemptRow(NamedTuple):
     attempt: Attempt
@@ -32,9 +34,8 @@ class AttemptRow(NamedTuple):
 
     @property
     def way(self) -> str:
-        return (
-            "the web pages" if self.attempt.channel == PORTAL else self.attempt.channel or "a file"
-        )
+        channel = self.attempt.channel
+        return _WAYS.get(channel, channel.capitalize())
 
 
 def attempt_row(attempt: Attempt, own: Score, final: Score, chosen: Attempt | None) -> AttemptRow:

@@ -59,7 +59,7 @@ def _decided(rules: Rules, history: StudentHistory, ranges: Sequence[_Range]) ->
     senders = {a.sure or a.account or a.source for each in highs if (a := each.attempt)}
     if rules.policy.best_counts and len(senders) == 1:
         highs, lows = [_best(highs)], [_best(lows)]
-    score = highs[-1]
+    score = max(reversed(highs), key=lambda each: bool(each.attempt and each.attempt.sure))
     if any(_differ(score, other) for other in highs):
         rivals = tuple(each.attempt.id for each in highs if each.attempt)
         return replace(score, status=Status.HELD, hold=Hold.ORDER, rivals=rivals)

@@ -7,8 +7,10 @@ from werkzeug import Response
 from biograde.autograder.course.hand_in import Refused, Repeated, hand_in
 from biograde.autograder.course.handouts import handout_file
 from biograde.autograder.course.scores import Scores
+from biograde.autograder.course.student_view import own_attempt_rows
 from biograde.autograder.course.submitted import as_handed_in
-from biograde.autograder.scoring.attempts import Attempt
+from biograde.autograder.reports.attempts import AttemptRow
+from biograde.autograder.scoring.scores import Score
 from biograde.autograder.web.site import MAX_UPLOAD, assignment, download, go, page, site, who
 
 pages = Blueprint("student", __name__)
@@ -28,15 +30,18 @@ def _scores() -> Scores:
     return own
 
 
-def _own(number: int) -> Attempt:
-    attempts = _scores().history.of(who()).attempts
-    return next((each for each in attempts if each.id == number), None) or abort(404)
+def _rows(final: Score) -> list[AttemptRow]:
+    return own_attempt_rows(_scores(), final)
+
+
+def _own(rows: list[AttemptRow], number: int) -> AttemptRow:
+    return next((row for row in rows if row.attempt.id == number), None) or abort(404)
 
 
 @pages.get("/a/<assignment>/")
 def overview() -> str:
     score = _scores().of(who())
-    attempts = _scores().attempt_rows(score)
+    attempts = _rows(score)
     return page("student/assignment.html", score=score, attempts=attempts, most=MAX_UPLOAD)
 
 
@@ -76,19 +81,19 @@ def upload() -> Response:
 @pages.get("/a/<assignment>/attempts/<int:number>")
 def attempt(number: int) -> str:
     """The receipt, and the feedback once there is any."""
-    scores, upload = _scores(), _own(number)
-    final = scores.of(who())
-    rows = scores.attempt_rows(final)
-    place = next(n for n, row in enumerate(rows) if row.attempt.id == number)
-    score = final if rows[place].counts else rows[place].score
-    earlier = [row for row in rows[:place] if row.state == "does not count"]
+    scores = _scores()
+    rows = _rows(final := scores.of(who()))
+    row = _own(rows, number)
+    upload, score = row.attempt, final if row.counts else row.score
+    earlier = [each for each in rows[: rows.index(row)] if each.state == "does not count"]
     foreign = upload.variant not in (None, scores.variant_of(who(), upload))
     return page(
         "student/attempt.html",
         feedback=scores.feedback(score, g.access) if score.questions else None,
         upload=upload,
-        row=rows[place],
-        replaced=earlier[-1] if earlier and rows[place].counts else None,
+        row=row,
+        rows=rows,
+        replaced=earlier[-1] if earlier and row.counts else None,
         days_late=assignment().policy.days_late(upload, final.extension)[0],
         held=final.hold is not None,
         foreign=foreign and not assignment().release.original,
@@ -97,4 +102,5 @@ def attempt(number: int) -> str:
 
 @pages.get("/a/<assignment>/attempts/<int:number>/file")
 def attempt_file(number: int) -> Response:
-    return download(*as_handed_in(assignment(), _own(number)))
+    row = _own(_rows(_scores().of(who())), number)
+    return download(*as_handed_in(assignment(), row.attempt))

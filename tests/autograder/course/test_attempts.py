@@ -136,6 +136,20 @@ def test_a_strangers_file_made_from_a_handout_displaces_nothing(school):
     school.collect(school.download("canvas", {ANN: school.notebook(ANN)}))
     school.collect(school.file("friend.ipynb", school.notebook(ANN, **DRAFT)))
     assert school.total() == 40 and "File not surely theirs" in school.flags()
+    ann = school.visitor(ANN)
+    assert "friend" not in ann.get("/a/ps3/").text
+    assert [ann.get(f"/a/ps3/attempts/{n}/file").status_code for n in (1, 2)] == [200, 404]
+
+
+def test_of_two_doubtful_files_the_student_is_shown_neither(school):
+    for name, cells in (("one", DRAFT), ("other", {})):
+        school.collect(
+            school.file(f"{name}.ipynb", school.notebook(ANN, **cells, **{WRITTEN: name * 3}))
+        )
+    school.run("regrade", "ps3")
+    page = (school.assignment.folder("results") / ANN / "feedback.html").read_text()
+    assert school.total() == "held" and "oneoneone" not in page and "otherotherother" not in page
+    assert "/attempts/" not in school.visitor(ANN).get("/a/ps3/").text.replace('/attempts"', "")
 
 
 def test_an_assigned_file_counts_beside_a_blank_and_the_decision_stays_with_it(school):
@@ -211,6 +225,9 @@ def test_the_best_counts_with_each_answers_own_staff_mark(school):
     school.hand_in(ANN, assay_rationale="", **{WRITTEN: "Thin."})
     ann = school.hand_in(ANN, "no_coefficient", assay_rationale="", **{WRITTEN: "Thorough."})
     assert school.total() == 40 and "✓ counts" not in ann.get("/a/ps3/").text
+    school.run("status")
+    page = (school.assignment.folder("results") / ANN / "feedback.html").read_text()
+    assert school.received(ANN)[-1].hash[:12] in page
     mark_question(school.assignment, "ta", ANN, WRITTEN, 0)
     assert (school.total(), school.score(ANN).status) == (40, "graded")
     school.hand_in(ANN, is_metric="", assay_rationale="", **{WRITTEN: "Better."})

@@ -135,7 +135,7 @@ def test_the_path_of_staff(browser, tmp_path):
         page.get_by_label("Due, in UTC").fill(days(1)[:16])
         press(page, "Extend")
         shows(page, "extension until")
-        page.locator("aside table a").click()
+        page.locator("aside .attempt a").click()
         shows(page, SCRIPT)
 
         follow(page, "Marking")

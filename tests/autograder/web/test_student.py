@@ -36,7 +36,7 @@ def test_by_default_right_and_wrong_work_look_the_same(portal):
     for mistakes in ((), ("not_halved", "no_factor_two", "variances")):
         student = portal.hand_in("s001", *mistakes)
         text = words(feedback(portal, student)) + words(student.get("/"))
-        seen.append(re.sub(r"\d\d:\d\d|Receipt \w+| It replaces .*? UTC \.", "", text))
+        seen.append(re.sub(r"\d\d:\d\d|Receipt \w+| It replaces your attempt 1 \.", "", text))
         totals.append(portal.score("s001").total)
         assert "points" not in words(student.get("/a/ps3/"))
     assert seen[0] == seen[1] and totals[0] > totals[1]
