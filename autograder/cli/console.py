@@ -102,7 +102,18 @@ def the_course() -> "Course":
 def open_assignment(name: str) -> "Assignment":
     from biograde.autograder.course.assignment import Assignment
 
-    return Assignment.open(the_course(), name)
+    return with_edits_noted(Assignment.open(the_course(), name))
+
+
+def with_edits_noted(assignment: "Assignment") -> "Assignment":
+    from biograde.autograder.course.terms import note_edits
+
+    if changes := note_edits(assignment, user()):
+        totals = count(len(changes), "total")
+        say(f"The edited dates or penalties of {assignment.name} changed {totals}:")
+        for change in changes:
+            say(f"  {change}")
+    return assignment
 
 
 def user() -> str:

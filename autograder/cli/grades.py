@@ -18,6 +18,7 @@ from biograde.autograder.cli.console import (
     some,
     the_course,
     user,
+    with_edits_noted,
 )
 from biograde.autograder.errors import InputError
 
@@ -54,7 +55,7 @@ def grade(name: str, path: Path, student: str | None, **running: Any) -> None:
         from biograde.autograder.course.collect import collect
         from biograde.autograder.course.grade import grade_class
 
-        assignment = Assignment.open(course, name)
+        assignment = with_edits_noted(Assignment.open(course, name))
         with progress("Collecting") as tick:
             found = collect(assignment, user(), path, student, tick)
         done, summary = grade_class(assignment, nullcontext(runner), user(), progress=progress)
@@ -123,8 +124,12 @@ def _conclude(assignment: "Assignment", done: "GradingReport", summary: "Summary
 def show_effect(assignment: "Assignment", entry: int) -> None:
     from biograde.autograder.course.undo import effect_of
 
-    changes = effect_of(assignment, entry).changes
-    say(f"This changed {count(len(changes), 'total')}{':' if changes else '.'}")
+    effect = effect_of(assignment, entry)
+    changes = effect.changes
+    if effect.first_attempts:
+        say(f"This is the first work of {count(effect.first_attempts, 'student')}.")
+    if changes or not effect.first_attempts:
+        say(f"This changed {count(len(changes), 'total')}{':' if changes else '.'}")
     for change in changes:
         say(f"  {change}")
     say(f"To take it back: biograde undo {assignment.name} {entry}")
@@ -150,7 +155,7 @@ def status(name: str | None) -> None:
     faults = []
     for each in names:
         try:
-            assignment = Assignment.open(course, each)
+            assignment = with_edits_noted(Assignment.open(course, each))
         except InputError as error:
             faults.append(str(error))
             continue

@@ -139,7 +139,7 @@ def drop(students: tuple[str, ...], back: bool) -> None:
     results.bring_up_to_date(course)
     names = some([f"{student.name} ({student.id})" for student in changed], 50) or "nobody new"
     if back:
-        say(f"Brought back {names}. If anything was released meanwhile, run its release again.")
+        say(f"Brought back {names}. If you released or regraded meanwhile, run that again.")
     else:
         say(f"Dropped {names}. No table or export has their totals now.")
         say(f"To take it back: biograde drop {shlex.join(students)} --undo")

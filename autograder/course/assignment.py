@@ -100,7 +100,14 @@ class Assignment:
     def expected(self) -> Expected:
         # A dropped student's files are still theirs, and must not be taken for a namesake's.
         students = list(self.ever_enrolled.values())
-        return expect(self.name, list(self.questions), students, self.holders, self.course.zone)
+        return expect(
+            self.name,
+            list(self.questions),
+            students,
+            self.holders,
+            self.course.zone,
+            lambda code: releases.assignment_of(self.book, code),
+        )
 
     def problem_set(self, variant: str) -> ProblemSet:
         return self.problem_set_of(releases.variant(self.book, variant))

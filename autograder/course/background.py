@@ -19,6 +19,7 @@ from biograde.autograder.course.grading import grade_pending
 from biograde.autograder.course.machine import runner_for
 from biograde.autograder.course.pending import pending
 from biograde.autograder.course.scores import Scores
+from biograde.autograder.course.terms import note_edits
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import marks, stamps
 from biograde.autograder.gradebook.marks import Unmarked
@@ -85,6 +86,7 @@ def grade_batches(course: Course, jobs: int, trusted: bool) -> None:
         for assignment in catalogue.all():
             name = assignment.name
             if seen.get(name) != (stamp := (assignment, stamps.scores(course.book, name))):
+                note_edits(assignment, "serve")
                 seen[name], due[name] = stamp, time.monotonic() + _delay(assignment)
             if time.monotonic() >= due[name]:
                 due[name] = math.inf

@@ -16,6 +16,7 @@ from biograde.autograder.course.handouts import write_handouts
 from biograde.autograder.course.publish import publish
 from biograde.autograder.course.release import release
 from biograde.autograder.course.start import init_course
+from biograde.autograder.course.terms import note_edits
 from biograde.autograder.reports.summary import Summary
 from biograde.autograder.sandbox.protocol import Runner
 from biograde.autograder.tables import write_csv
@@ -44,6 +45,7 @@ def run_assignments(
     for name, file in reversed(assignment_paths(course.problems).items()):
         file.write_text(_settings(name) + file.read_text("utf-8"), "utf-8")
         assignment = release(course, name, _ROSTER, "demo").assignment
+        note_edits(assignment, "demo")
         write_handouts(assignment)
         write_bundle(assignment)
         inbox = course.root / "submissions" / name

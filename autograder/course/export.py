@@ -65,7 +65,13 @@ def export_into(
     out_of: float | None = None,
     partial: bool = False,
 ) -> Exported:
-    report = Exported(entry=worksheet.take_times(assignment, who, source))
+    reading = worksheet.take_times(assignment, who, source)
+    report = Exported(entry=reading.entry)
+    if reading.uncollected:
+        report.notes.append(
+            f"Moodle lists work that is in no collected download, by {reading.uncollected} of its "
+            "participants. Grade a new download, and export again."
+        )
     scores, totals, penalised = Scores(assignment), {}, False
     for score in final_scores(scores, report, partial=partial):
         totals[score.student.id] = score.total or 0
@@ -93,6 +99,8 @@ def export_into(
             "Moodle skips every row that has changed since this worksheet was downloaded, and "
             "uploading feedback files changes them all. So upload the grades first."
         )
+    if len(totals) < len(scores.students):
+        report.notes.append("The cell of a student without a grade is left as the file had it.")
     report.name("Kept as excused", *filled.excused)
     report.name("Rows that match no student", *filled.unmatched_rows)
     report.name("Graded, but with no row", *filled.without_row)

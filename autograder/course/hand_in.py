@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.sightings import Sightings
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook.submissions import Hashed
@@ -12,8 +13,6 @@ from biograde.autograder.intake.work import choose_work
 from biograde.autograder.marking.plan import plan
 from biograde.autograder.scoring.access import access
 from biograde.autograder.scoring.attempts import PORTAL, Attempt
-from biograde.autograder.scoring.evidence import the_latest
-from biograde.autograder.scoring.history import StudentHistory
 
 MAX_UNREADABLE = 5
 """So many are kept, as proof that a student tried. They cost no attempt, so there is a limit."""
@@ -39,7 +38,7 @@ def hand_in(assignment: Assignment, student: str, files: Mapping[str, bytes], no
         sightings = Sightings(assignment, student, f"handed in {found.source}", student)
         own = sightings.history.of(student)
         allowed = access(assignment.policy, sightings.history, student, now)
-        if not allowed.closed and (repeated := _repeated(assignment, own, files)):
+        if not allowed.closed and (repeated := _repeated(assignment, student, files)):
             raise Repeated(repeated.id)
         if allowed.refusal:
             raise Refused(allowed.refusal)
@@ -64,21 +63,15 @@ def _flaw(assignment: Assignment, student: str, work: Work) -> str:
     return ""
 
 
-def _repeated(
-    assignment: Assignment, own: StudentHistory, files: Mapping[str, bytes]
-) -> Attempt | None:
+def _repeated(assignment: Assignment, student: str, files: Mapping[str, bytes]) -> Attempt | None:
     """The attempt that these bytes would only stand in for, whatever they are called."""
-    content, due = Hashed.of(files).content, assignment.policy.due
-    readable = [each for each in own.attempts if not each.unreadable]
-    if assignment.policy.best_counts:
-        standing = readable
-    else:
-        standing = the_latest(readable, due)
-        if len(standing) > 1 or own.chosen not in (None, *standing):
-            standing = []
-    unreadable = [each for each in own.attempts if each.unreadable]
-    alike = (each for each in (*standing, *unreadable) if each.content == content and each.sure)
-    return next(alike, None)
+    scores, content = Scores(assignment, student), Hashed.of(files).content
+    alike = [each for each in scores.attempts(student) if each.content == content and each.sure]
+    if alike and not assignment.policy.best_counts:
+        score = scores.of(student)
+        counting = None if score.rivals[1:] else score.attempt
+        alike = [each for each in alike if each == counting or each.unreadable]
+    return alike[-1] if alike else None
 
 
 def upload(

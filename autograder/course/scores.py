@@ -72,8 +72,8 @@ class Scores:
 
     def attempt_rows(self, final: Score) -> list[AttemptRow]:
         id = final.student.id
-        chosen = self.history.of(id).chosen
-        return [attempt_row(a, self.of_attempt(id, a), final, chosen) for a in self.attempts(id)]
+        own = self.history.of(id)
+        return [attempt_row(a, self.of_attempt(id, a), final, own) for a in self.attempts(id)]
 
     def inputs_of(self, student: str) -> object:
         """All that the student's score is made from, besides the settings."""

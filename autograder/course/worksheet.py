@@ -1,6 +1,7 @@
 """What Moodle's grading worksheet tells us: when work came in, and whether the sheet is stale."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.changes import record
@@ -34,15 +35,26 @@ def participants(known: History) -> dict[str, str]:
     return {number: ids.pop() or "" for number, ids in whose.items() if len(ids) == 1}
 
 
-def take_times(assignment: Assignment, who: str, path: Path) -> int | None:
-    """Record the times that are news, and return that entry. Any other file gives none."""
+class Reading(NamedTuple):
+    entry: int | None = None
+    """That of the log, if any time was news."""
+    uncollected: int = 0
+    """How many have handed in there, but are in no download that was collected."""
+
+
+def take_times(assignment: Assignment, who: str, path: Path) -> Reading:
+    """Any file but a Moodle worksheet tells nothing."""
     if not (listings := read_submission_times(path, assignment.course.zone)):
-        return None
+        return Reading()
     with assignment.book.transaction():
-        news, behind = [], []
-        for number, attempts in _by_participant(
-            history.load(assignment.book, assignment.name)
-        ).items():
+        known = history.load(assignment.book, assignment.name)
+        collected, news, behind = _by_participant(known), [], []
+        if collected and collected.keys().isdisjoint(listings):
+            raise InputError(
+                f"{path}: this is another assignment's worksheet: none of its participant numbers "
+                f"is in the work that was collected for {assignment.name}."
+            )
+        for number, attempts in collected.items():
             if (listing := listings.get(number)) is None:
                 continue
             attempt = evidence.in_order(attempts, None)[-1]
@@ -56,9 +68,14 @@ def take_times(assignment: Assignment, who: str, path: Path) -> int | None:
                 f"{path}: this worksheet is older than the work that was collected, such as that "
                 f"of {behind[0]}, and Moodle would skip its grades. Download it again."
             )
-        return (
+        entry = (
             record(assignment, who, "", f"read the times in {path.name}", *news) if news else None
         )
+    if any(attempt.team for attempt in known.attempts.values()):
+        return Reading(entry)
+    return Reading(
+        entry, sum(each.submitted and n not in collected for n, each in listings.items())
+    )
 
 
 def _predates(at: float, latest: Attempt, attempts: list[Attempt]) -> bool:

@@ -63,6 +63,11 @@ def codes(book: Gradebook, assignment: str, only: str | None = None) -> dict[str
     return dict(book.run(query + " AND student = ?" * len(whose), assignment, *whose))
 
 
+def assignment_of(book: Gradebook, code: str) -> str | None:
+    name: str | None = book.value("SELECT assignment FROM variant WHERE code = ?", code)
+    return name
+
+
 def key_numbers(book: Gradebook, assignment: str) -> dict[str, dict[str, str]]:
     """By student, then by part."""
     rows = book.run("SELECT student, key_numbers FROM variant WHERE assignment = ?", assignment)

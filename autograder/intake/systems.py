@@ -61,7 +61,8 @@ GRADESCOPE_METADATA = "submission_metadata.yml"
 
 
 def canvas(download: Download) -> Iterator[Bundle]:
-    for key, group in download.groups(_CANVAS).items():
+    groups = download.groups(_CANVAS).items()
+    for key, group in ((key, each) for key, files in groups for each in _canvas_attempts(files)):
         first = group[0][0]
         uploads = [(found["file"] or "text.html", entry) for found, entry in group]
         # Canvas numbers a repeated file name, but the notebook still asks for the plain one.
@@ -73,6 +74,8 @@ def canvas(download: Download) -> Iterator[Bundle]:
             if name not in given and not name.endswith((".ipynb", ".zip"))
         ]
         upload = max((int(found["upload"]) for found, _ in group if found["upload"]), default=None)
+        # Feedback takes the name of the file that it answers, so it answers the notebook.
+        work = (found["upload"] for found, _ in group if _is_canvas_work(found))
         yield Bundle(
             download.root + key,
             uploads,
@@ -80,9 +83,28 @@ def canvas(download: Download) -> Iterator[Bundle]:
             account=first["user"] or first["anonymous"],
             late=bool(re.search(r"^LATE_anon|_(LATE|late)_\d+$", key)),
             lms="canvas",
-            lms_key=f"{key}_{upload}" if upload else "",
+            lms_key=f"{key}_{max(map(int, work), default=upload)}" if upload else "",
             upload=upload,
         )
+
+
+def _is_canvas_work(found: re.Match[str]) -> bool:
+    return (found["file"] or "").lower().endswith((".ipynb", ".zip"))
+
+
+def _canvas_attempts(group: Group) -> Iterator[Group]:
+    """Two downloads that were unzipped into one folder hold two uploads of the same notebook."""
+    files: dict[str, tuple[re.Match[str], Entry]] = {}
+    for found, entry in sorted(group, key=lambda each: int(each[0]["upload"] or 0)):
+        name = (
+            _CANVAS_REPEAT.sub(r"\1.", found["file"] or "")
+            if _is_canvas_work(found)
+            else entry.path
+        )
+        if name in files:
+            yield list(files.values())
+        files[name] = found, entry
+    yield list(files.values())
 
 
 def moodle(download: Download) -> Iterator[Bundle]:

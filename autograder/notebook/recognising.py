@@ -1,6 +1,6 @@
 """Tell whether a file is a filled-in handout of an assignment, and of which variant."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import tzinfo
 
@@ -21,9 +21,10 @@ def expect(
     roster: Sequence[Student],
     variants: Mapping[str, str],
     zone: tzinfo,
+    assignment_of: Callable[[str], str | None] = lambda _: None,
 ) -> Expected:
-    """What intake needs to collect work on our handouts."""
-    recogniser = HandoutRecogniser(assignment, frozenset(parts), variants)
+    """What intake needs to collect work on our handouts. `assignment_of` knows every variant."""
+    recogniser = HandoutRecogniser(assignment, frozenset(parts), variants, assignment_of)
     return Expected(assignment, parts, roster, variants, zone, recogniser)
 
 
@@ -32,6 +33,7 @@ class HandoutRecogniser:
     assignment: str
     parts: frozenset[str]
     variants: Mapping[str, str]
+    assignment_of: Callable[[str], str | None]
     labels: Sequence[str] = (ASSIGNMENT_LABEL, VARIANT_LABEL)
 
     def recognise(self, document: Document) -> Recognition:
@@ -41,6 +43,8 @@ class HandoutRecogniser:
         defined, answered = bindings(document.cells, self.parts)
         if variant in self.variants or named == self.assignment:
             belongs = bool(defined) or not document.damaged
+        elif variant and (other := self.assignment_of(variant)):
+            belongs, named = False, other
         elif named:  # Two assignments may share a few names.
             belongs = 2 * len(defined) > len(self.parts)
         else:

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from biograde.autograder.scoring import evidence
 from biograde.autograder.scoring.attempts import PORTAL, Attempt
 from biograde.autograder.scoring.counting import flaw_of
-from biograde.autograder.scoring.scores import Score
+from biograde.autograder.scoring.history import StudentHistory
+from biograde.autograder.scoring.scores import Hold, Score, Status
 
 _WAYS = {PORTAL: "the web pages", "": "a folder or file", "nbgrader": "nbgrader"}
 
@@ -38,13 +41,16 @@ class AttemptRow(NamedTuple):
         return _WAYS.get(channel, channel.capitalize())
 
 
-def attempt_row(attempt: Attempt, own: Score, final: Score, chosen: Attempt | None) -> AttemptRow:
+def attempt_row(attempt: Attempt, own: Score, final: Score, history: StudentHistory) -> AttemptRow:
     counts = final.attempt is not None and final.attempt.id == attempt.id and not final.rivals[1:]
     flaw = flaw_of(attempt, lambda _: own.work is not None and own.work.blank)
+    if final.hold is Hold.LATENESS and attempt.id in final.rivals:
+        own = replace(own, status=Status.HELD, hold=final.hold, days_late=0)
     if attempt.id in final.rivals and not counts:
         state = "may count"
     elif counts:
-        state = "counts, by decision" if chosen and chosen.id == attempt.id else "counts"
+        decided = history.chosen == attempt and not history.chosen_assumed
+        state = "counts, by decision" if decided else "counts"
     else:
         state = flaw or "does not count"
     return AttemptRow(attempt, own, state, counts)

@@ -11,7 +11,8 @@ from biograde.autograder.marking.marks import Verdict, numbers_in
 from biograde.autograder.marking.question import AssignmentInfo
 from biograde.autograder.scoring.attempts import Attempt
 from biograde.autograder.scoring.counting import Flaw
-from biograde.autograder.scoring.history import History
+from biograde.autograder.scoring.evidence import came_before
+from biograde.autograder.scoring.history import History, StudentHistory
 from biograde.autograder.scoring.scores import Score
 
 FALSE_ALARMS = 0.01
@@ -91,6 +92,9 @@ class Flagger:
             yield "Unreadable submission", attempt.unreadable, ""
         elif score.work and score.work.blank:
             yield "No answers", "It may be the untouched handout.", ""
+        own = self.history.of(student)
+        if own.chosen_assumed and own.chosen == attempt and _may_be_wrong(score, own):
+            yield "Check which attempt counts", "It was picked before the upgrade.", ""
         if code and code != marked_on and not self.same_data:
             if code == self.codes[student]:
                 holder = self._owners[marked_on]
@@ -153,6 +157,15 @@ class Flagger:
             if math.prod(least.values()) * count**2 < FALSE_ALARMS:
                 detail = f"Right for the data of {other}: {', '.join(chances)}."
                 yield "A classmate's answers", detail, other
+
+
+def _may_be_wrong(score: Score, own: StudentHistory) -> bool:
+    """Whether today's rules would pass over the attempt that counts."""
+    picked = score.attempt
+    assert picked is not None
+    others = [each for each in own.attempts if each != picked and each.sure and not each.unreadable]
+    flawed = not picked.sure or (score.work is not None and score.work.blank)
+    return any(flawed or came_before(picked, each, None) for each in others)
 
 
 def _passed_over(attempt: Attempt) -> str:

@@ -39,6 +39,8 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
     note: str = ""
 
     received_at: float
+    placed_at: float = 0
+    """When it last turned up in a new place, where it may have been handed in again."""
     submitted_at: float | None = None
     timed_by_staff: bool = False
     time_unknown: bool = False
@@ -67,10 +69,9 @@ def after_sighting(attempt: Attempt | None, seen: Seen, number: int, entry: int)
         if (seen.student, seen.sure) != (attempt.student, attempt.sure):
             changes["since"] = number
     if seen.place and (seen.put_back or seen.place not in attempt.places):
-        changes["places"] = {**attempt.places, seen.place: number}
+        changes |= {"places": {**attempt.places, seen.place: number}, "placed_at": seen.at}
         if seen.put_back:
             changes["since"] = number
-    # A plain folder knows less than an LMS.
     return replace(attempt, **changes | (_from_the_lms(attempt, seen) if seen.channel else {}))
 
 
@@ -111,7 +112,6 @@ def _from_the_lms(attempt: Attempt, seen: Seen) -> dict[str, object]:
     submitted_at = attempt.submitted_at or seen.submitted_at
     return {
         "sender": seen.student,
-        "channel": seen.channel,
         "lms_key": seen.lms_key,
         "account": seen.account,
         "team": seen.team,
@@ -120,7 +120,8 @@ def _from_the_lms(attempt: Attempt, seen: Seen) -> dict[str, object]:
         "time_unknown": seen.time_unknown and submitted_at is None,
         "taken_after": max(filter(None, (attempt.taken_after, seen.taken_after)), default=None),
         # An extension in the LMS lifts its flag, and an older download must not bring that back.
-        "late": seen.late and (attempt.late or not attempt.channel),
+        "late": seen.late and attempt.late,
+        "days_late": None if attempt.late and not seen.late else attempt.days_late,
     }
 
 
@@ -148,20 +149,19 @@ def same_attempt(alike: Iterable[Attempt], seen: Seen, owner: str | None = None)
     """
 
     def same_moment(attempt: Attempt) -> bool:
-        if seen.channel and attempt.channel:
-            if (seen.channel, seen.upload) != (attempt.channel, attempt.upload):
-                return False
-        elif seen.channel:
-            return True
+        if (seen.channel, seen.upload) != (attempt.channel, attempt.upload):
+            return False
         times = seen.submitted_at, attempt.submitted_at
         return None in times or times[0] == times[1] or attempt.timed_by_staff
 
     def same_sender(attempt: Attempt) -> bool:
+        same_source = attempt.source == seen.source
+        if owner and not seen.channel and attempt.student and attempt.sure:
+            # Sent by hand once more, the same bytes are another attempt.
+            return seen.place in attempt.places
         if attempt.student is not None and attempt.student == (owner or seen.student):
             return True
-        if owner and attempt.student is not None:
-            return seen.place in attempt.places
-        return attempt.source == seen.source and (attempt.student is None or attempt.by_staff)
+        return same_source and (attempt.student is None or attempt.by_staff or bool(owner))
 
     fitting = (each for each in alike if same_moment(each) and same_sender(each))
     return max(fitting, key=lambda attempt: attempt.id, default=None)

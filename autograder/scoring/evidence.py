@@ -16,7 +16,9 @@ def possible_times(attempt: Attempt) -> list[float]:
     own, listed = attempt.submitted_at, attempt.listed_at
     if listed is None or attempt.timed_by_staff or is_superseded_in_moodle(attempt):
         return [] if own is None else [own]
-    if own is None or listed > own + MINUTE:  # They pressed Submit some time after the upload.
+    if own is None:  # It may be the time of a later upload, so it is only a bound.
+        return []
+    if listed > own + MINUTE:  # They pressed Submit some time after the upload.
         return [listed]
     return [listed, own] if listed < own - 2 * MINUTE else [own]
 
@@ -35,7 +37,9 @@ def earliest(attempt: Attempt, due: float | None) -> float:
 
 def latest(attempt: Attempt) -> float:
     times = possible_times(attempt)
-    return times[-1] if times else attempt.received_at
+    if times:
+        return times[-1]
+    return min(max(attempt.received_at, attempt.placed_at), attempt.listed_at or math.inf)
 
 
 def came_before(first: Attempt, second: Attempt, due: float | None) -> bool:
@@ -48,11 +52,14 @@ def came_before(first: Attempt, second: Attempt, due: float | None) -> bool:
             return True
         if latest(second) < earliest(first, due):
             return False
+        if first.listed_at and not first.submitted_at and second.submitted_at and one_account:
+            return first.listed_at <= second.submitted_at + MINUTE
         if first.channel == second.channel == PORTAL:
             return first.id < second.id
-    if shared := first.places.keys() & second.places.keys():
-        return all(first.places[place] < second.places[place] for place in shared)
-    if ANY_PLACE + second.source in first.places and first.id < second.id:
+    if places := [place for place in first.places if not place.startswith(ANY_PLACE)]:
+        if all(first.places[place] < second.places.get(place, 0) for place in places):
+            return True
+    elif ANY_PLACE + second.source in first.places.keys() - second.places.keys():
         return True
     return first.entry == second.entry and "" < first.exported < second.exported
 

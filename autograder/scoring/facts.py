@@ -90,6 +90,8 @@ class Chosen(Fact, frozen=True):
 
     student: str
     submission: int
+    assumed: bool = False
+    """It was the first release's guess, and no one's decision."""
 
 
 class Reassigned(Fact, frozen=True):
@@ -158,7 +160,18 @@ class FlagsRestored(Fact, frozen=True):
 
 
 class Released(Fact, frozen=True):
-    """Its entry gave students their data, or migrated the gradebook, and cannot be undone."""
+    """Its entry is a release, a migration or an edit of the settings, and cannot be undone."""
+
+
+class Terms(Fact, frozen=True):
+    """The settings that totals were last seen under. Scoring itself uses the present ones."""
+
+    zone: str
+    due: float | None
+    grace_minutes: float
+    late_percent_per_day: float
+    lateness_by_lms: bool
+    best_counts: bool
 
 
 class Regraded(Fact, frozen=True):
@@ -189,6 +202,7 @@ AnyFact = (
     | FlagsRestored
     | Released
     | Regraded
+    | Terms
     | Published
     | Undone
 )

@@ -33,6 +33,7 @@ class StudentHistory(Struct, frozen=True):
     reassigned: facts.Reassigned | None = None
     chosen: Attempt | None = None
     chosen_since: int = 0
+    chosen_assumed: bool = False
 
     def mark_for(self, question: str, answer: str) -> StaffMark | None:
         """The mark for this answer or else, if there is one, the latest for another."""
@@ -52,13 +53,14 @@ class History:
         self.rubric: dict[int, RubricItem] = {}
         self.dismissed: set[str] = set()
         self.published = False
+        self.terms: facts.Terms | None = None
         self._by_student: dict[str | None, set[int]] = defaultdict(set)
         self._by_hash: dict[str, set[int]] = defaultdict(set)
         self._marks: dict[str, dict[str, list[StaffMark]]] = defaultdict(dict)
         self._mark_versions: dict[str, dict[str, int]] = defaultdict(dict)
         self._extensions: dict[str, float | None] = {}
         self._overrides: dict[str, tuple[Override | None, int]] = {}
-        self._choices: dict[str, tuple[int, int]] = {}
+        self._choices: dict[str, tuple[int, int, bool]] = {}
         self._waiting: dict[int, list[facts.AboutAFile]] = defaultdict(list)
         self._reassigned: dict[str, facts.Reassigned] = {}
 
@@ -82,7 +84,7 @@ class History:
         if len(own) > 1:
             own = sorted(_vouched_for(own), key=lambda each: each.since)
         override, override_since = self._overrides.get(student, (None, 0))
-        choice, chosen_since = self._choices.get(student, (None, 0))
+        choice, chosen_since, assumed = self._choices.get(student, (None, 0, False))
         return StudentHistory(
             own,
             dict(self._marks.get(student, ())),
@@ -93,6 +95,7 @@ class History:
             self._reassigned.get(student),
             next((each for each in own if each.id == choice), None) if choice else None,
             chosen_since,
+            assumed,
         )
 
     def extension_of(self, student: str) -> float | None:
@@ -170,8 +173,8 @@ class History:
                     self._put(attempts.after_decision(self.attempts[id], fact, number))
                 else:  # Its collection was undone, but a later one may hold it too.
                     self._waiting[id].append(fact)
-            case facts.Chosen(student, id):
-                self._choices[student] = id, number
+            case facts.Chosen(student, id, assumed):
+                self._choices[student] = id, number, assumed
             case facts.Reassigned(student):
                 self._reassigned[student] = fact
             case facts.Extended(student, due):
@@ -188,6 +191,8 @@ class History:
                 self.dismissed.clear()
             case facts.Published(solutions):
                 self.published = solutions
+            case facts.Terms():
+                self.terms = fact
             case facts.Undone() | facts.Released() | facts.Regraded():
                 pass
             case _:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from biograde.autograder.scoring.attempts import Attempt
-from biograde.autograder.scoring.evidence import possible_times
+from biograde.autograder.scoring.evidence import latest, possible_times
 
 WITH_A_LATE_POLICY = ("canvas", "moodle", "blackboard", "brightspace")
 ENDLESS_DAYS = 100_000
@@ -55,7 +55,7 @@ class Policy:
             return days, days
         if times := possible_times(attempt):
             return self.days_late_at(times[0], extension), self.days_late_at(times[-1], extension)
-        most = self.days_late_at(attempt.received_at, extension)
+        most = self.days_late_at(latest(attempt), extension)
         if not attempt.late:
             return 0, most if attempt.time_unknown else 0
         if extension and not most and attempt.received_at > (self.due or math.inf):

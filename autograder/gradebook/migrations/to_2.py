@@ -111,7 +111,7 @@ def _outcomes(book: Gradebook) -> Iterator[Fact]:
             assignment,
             student,
             None,
-            {"type": "Chosen", "student": student, "submission": counting},
+            {"type": "Chosen", "student": student, "submission": counting, "assumed": True},
         )
     for id, assignment, days in book.run(
         "SELECT id, assignment, due IS NULL FROM old_submission"

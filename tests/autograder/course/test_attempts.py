@@ -234,3 +234,34 @@ def test_the_best_counts_with_each_answers_own_staff_mark(school):
     assert school.score(ANN).status == "awaiting marking"
     mark_question(school.assignment, "ta", ANN, WRITTEN, 2)
     assert (school.total(), school.score(ANN).status) == (41.5, "graded")
+
+
+@pytest.mark.parametrize("system", ["canvas", "folders"])
+def test_an_earlier_version_sent_again_by_email_is_another_attempt(school, system):
+    good = school.notebook(ANN)
+    for download in in_turn(school, system, [good, school.notebook(ANN, **DRAFT)]):
+        school.collect(download.replace(school.scratch / "submissions.zip"))
+    assert school.total() == 32
+    school.collect(school.file("ps3.ipynb", good), ANN)
+    assert school.total() == "held"
+    settle.choose(school.assignment, "ta", ANN, 3)
+    assert "already have this very file" in school.visitor(ANN).upload(good, "again.ipynb").text
+
+
+def test_two_canvas_downloads_in_one_folder_are_two_attempts(school):
+    prefix = "okaforadaeze_48000"
+    files = {
+        f"{prefix}_10_ps3.ipynb": school.notebook(ANN),
+        f"{prefix}_20_ps3-1.ipynb": school.notebook(ANN, **DRAFT),
+        f"{prefix}_21_data.csv": b"1,2",
+    }
+    school.collect(school.file("both.zip", zipped(files)))
+    assert (school.total(), school.score(ANN).attempt.lms_key) == (32, f"{prefix}_20")
+
+
+def test_the_handouts_of_a_resit_with_the_same_problems_are_not_taken_for_this_one(school):
+    school.toml.with_name("resit.toml").write_text(school.toml.read_text())
+    school.run("release", "resit", "--roster", school.scratch / "roster.csv")
+    handout = (school.course.root / "handouts/resit" / ANN / "resit.ipynb").read_bytes()
+    with pytest.raises(InputError, match="another assignment's work"):
+        school.collect(school.download("canvas", {ANN: handout}))

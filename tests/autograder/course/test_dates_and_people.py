@@ -32,13 +32,16 @@ def test_moodles_zip_gives_the_lateness(school):
 
 
 @pytest.mark.parametrize("blind", [False, True])
-def test_an_unzipped_moodle_download_is_held_until_its_worksheet_gives_the_times(school, blind):
+def test_an_unzipped_moodle_download_is_held_until_its_times_are_known(school, blind):
     school.set(PENALTY)
     files = {id: {"ps3.ipynb": notebook} for id, notebook in both(school).items()}
     school.collect(lms.write_download(school.scratch / "unzipped", "moodle", PEOPLE, files))
     assert [school.total(ANN), school.total(BO)] == ["held", "held"]
     rows, _ = export_into_worksheet(school, TIMES, blind=blind)
-    assert "28.00" in rows[0] and "40.00" in rows[1] and school.total() == 28
+    # The late time may be that of an upload which came after the download.
+    assert "40.00" in rows[1] and school.total() == "held"
+    school.collect(school.download("moodle", {ANN: school.notebook(ANN, **DRAFT)}, times=TIMES))
+    assert school.total() == 22.4
 
 
 def test_a_worksheet_that_is_behind_or_ahead_of_the_download_is_noticed(school):
@@ -143,3 +146,19 @@ def test_a_dropped_student_is_in_no_table_or_page_and_comes_back_whole(school):
     ada.post(f"/staff/a/ps3/students/{ANN}/drop", clear="")
     school.run("status")
     assert (results / "grades.csv").read_text() == before and ann.get("/a/ps3/").status_code == 200
+
+
+def test_an_edit_of_the_due_date_says_which_totals_it_changed_once(school):
+    school.set(PENALTY)
+    school.run("grade", "ps3", school.download("blackboard", both(school), times=TIMES))
+    school.set(PENALTY.replace("02-03", "02-01"))
+    said = school.run("regrade", "ps3", "--dry-run")
+    assert f"{ANN}: 28 to 20" in said and f"{BO}: 40 to 32" in said
+    assert "edited" not in school.run("status") and "total 40 to 32" in school.run("log", "ps3", BO)
+
+
+def test_another_assignments_worksheet_is_refused_and_uncollected_work_is_named(school):
+    school.collect(school.download("moodle", {ANN: school.notebook(ANN)}, times=TIMES))
+    with pytest.raises(InputError, match="another assignment's worksheet"):
+        export_into_worksheet(school, TIMES, assignment=1)
+    assert "in no collected download, by 1" in export_into_worksheet(school, TIMES)[1].notes[0]
