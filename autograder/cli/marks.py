@@ -113,8 +113,7 @@ def publish(name: str, undo: bool) -> None:
     from biograde.autograder.course import publish as publishing
 
     assignment = open_current(name)
-    publishing.publish(assignment, user(), not undo)
-    conclude(assignment, None)
+    conclude(assignment, publishing.publish(assignment, user(), not undo))
     if undo:
         say("The feedback now hides the worked solutions.")
         return

@@ -43,7 +43,7 @@ def status_before(said):
     """The first release raised no flag for a blank that displaced good work."""
     return (
         said / "status.txt"
-    ).read_text() + "  Check which attempt counts: s007\n  No answers: s007\n"
+    ).read_text() + "  No answers: s007\n  Check which attempt counts: s007\n"
 
 
 def rewrite_results(root):
