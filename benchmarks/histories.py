@@ -1,6 +1,6 @@
 """Check many random histories of an assignment against a model: python histories.py [COUNT]
 
-A failure prints its shortest history, and a seed to add after COUNT to see it again.
+A failure prints its history, and the command that finds the shortest such history.
 """
 
 import random
@@ -20,9 +20,9 @@ from biograde.autograder.parallel import cores
 BATCH = 100
 
 
-def batch(size, seed):
+def batch(size, seed, shrink):
     try:
-        return live(size, seed)
+        return live(size, seed, shrink=shrink)
     except Exception:
         traceback.print_exc()
         print(f"To see it again: python benchmarks/histories.py {size} {seed}", file=sys.stderr)
@@ -33,9 +33,11 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 1000
     first = int(sys.argv[2]) if sys.argv[2:] else random.randrange(10**9)
     sizes = [min(BATCH, count - done) for done in range(0, count, BATCH)]
+    # Shortening a history takes minutes, so it is done only when one batch is run again.
+    shrinks = [len(sizes) == 1] * len(sizes)
     start, tally = time.monotonic(), Counter()
     with ProcessPoolExecutor(cores()) as pool:
-        for counted in pool.map(batch, sizes, range(first, first + len(sizes))):
+        for counted in pool.map(batch, sizes, range(first, first + len(sizes)), shrinks):
             tally += counted
             print(f"{tally['histories']:,} histories", end="\r", file=sys.stderr)
     print(

@@ -119,8 +119,8 @@ class ResultFiles:
             self.write_student(scores, score)
             summary.add(score)
             rows.append(tables.grades_row(assignment.info, score))
-            counting += [score.attempt.id] if score.attempt and not score.rivals else []
-            held += score.rivals
+            counting += [score.attempt.id] if score.attempt else []
+            held += score.rivals if score.hold else ()
         for id in assignment.ever_enrolled.keys() - assignment.students.keys():
             self._remove(id, (FEEDBACK, STAFF, RESULTS))
         ignored = submissions.ignored(book, assignment.name)

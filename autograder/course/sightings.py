@@ -41,7 +41,9 @@ class Sightings:
         hashed = Hashed.of(found.files)
         seen = _sighting(found, hashed, place)
         known = same_attempt(self.history.with_hash(hashed.hash), seen, owner)
-        id = known.id if known else submissions.add(self.assignment.book, hashed)
+        # A file that comes back after an undo is the same file, with the same decisions.
+        former = known or same_attempt(self.history.taken_back(hashed.hash), seen, owner)
+        id = former.id if former else submissions.add(self.assignment.book, hashed)
         put_back = known is not None and self._is_put_back(known, seen.place)
         seen = replace(seen, submission=replace(seen.submission, id=id), put_back=put_back)
         after = after_sighting(known, seen, self.history.last_number + 1, 0)

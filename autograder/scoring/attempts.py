@@ -53,8 +53,10 @@ class Attempt(Struct, frozen=True, kw_only=True, gc=False):
 
     entry: int = 0
     """The entry of the log in which it was first seen."""
+    arrived: int = 0
+    """The fact by which it became its student's, or was last put back."""
     since: int = 0
-    """The fact by which it last became news for its student."""
+    """The fact by which it arrived, or later became surely its student's."""
     listed_since: int = 0
     places: Mapping[str, int] = {}
     """For each place that has held it, the fact by which it last came there."""
@@ -68,10 +70,12 @@ def after_sighting(attempt: Attempt | None, seen: Seen, number: int, entry: int)
         changes |= {"student": seen.student, "note": seen.note, "sure": seen.sure}
         if (seen.student, seen.sure) != (attempt.student, attempt.sure):
             changes["since"] = number
+        if seen.student != attempt.student:
+            changes["arrived"] = number
     if seen.place and (seen.put_back or seen.place not in attempt.places):
         changes |= {"places": {**attempt.places, seen.place: number}, "placed_at": seen.at}
         if seen.put_back:
-            changes["since"] = number
+            changes |= {"arrived": number, "since": number}
     return replace(attempt, **changes | (_from_the_lms(attempt, seen) if seen.channel else {}))
 
 
@@ -103,6 +107,7 @@ def _first_seen(seen: Seen, number: int, entry: int) -> Attempt:
         late=seen.late,
         upload=seen.upload,
         entry=entry,
+        arrived=number,
         since=number,
         places={seen.place: number} if seen.place else {},
     )
@@ -134,6 +139,8 @@ def after_decision(attempt: Attempt, fact: AboutAFile, number: int) -> Attempt:
         case Assigned(student=student, submitted_at=at):
             is_news = (student, True) != (attempt.student, attempt.sure)
             since = number if is_news else attempt.since
+            if student != attempt.student:
+                attempt = replace(attempt, arrived=number)
             attempt = replace(
                 attempt, student=student, since=since, by_staff=True, sure=True, note=""
             )

@@ -118,15 +118,15 @@ def _overridden(score: Score, history: StudentHistory, is_blank: counting.IsBlan
     unseen = [
         each
         for each in history.attempts
-        if each.id in candidates and each.since > history.override_since
+        if each.id in candidates and each.arrived > history.override_since
         if not each.unreadable and not is_blank(each)
     ]
     if unseen and score.total != override.total:
         if score.status is Status.UNGRADED:
             return score
-        return replace(score, status=Status.HELD, hold=Hold.OVERRIDE, override=override, rivals=())
+        return replace(score, status=Status.HELD, hold=Hold.OVERRIDE, override=override)
     status = score.status
     if status is Status.HELD:
         unmarked = any(each.points is None for each in score.questions.values())
         status = Status.AWAITING if unmarked else Status.GRADED
-    return replace(score, status=status, override=override, hold=None, rivals=())
+    return replace(score, status=status, override=override, hold=None)

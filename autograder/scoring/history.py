@@ -55,6 +55,7 @@ class History:
         self.published = False
         self.terms: facts.Terms | None = None
         self._by_student: dict[str | None, set[int]] = defaultdict(set)
+        self._taken_back: dict[str, list[Attempt]] = defaultdict(list)
         self._by_hash: dict[str, set[int]] = defaultdict(set)
         self._marks: dict[str, dict[str, list[StaffMark]]] = defaultdict(dict)
         self._mark_versions: dict[str, dict[str, int]] = defaultdict(dict)
@@ -76,6 +77,10 @@ class History:
             self._start()
             self.undone = _undone(self.recorded)
             new = self.in_force()
+            for each in self.recorded:
+                if each.entry in self.undone and isinstance(seen := each.fact, facts.Seen):
+                    attempt = attempts.after_sighting(None, seen, each.number, each.entry)
+                    self._taken_back[attempt.hash].append(attempt)
         for each in new:
             self._apply(each.number, each.entry, each.fact)
 
@@ -149,6 +154,10 @@ class History:
 
     def with_hash(self, hash: str) -> list[Attempt]:
         return [self.attempts[id] for id in self._by_hash.get(hash, ())]
+
+    def taken_back(self, hash: str) -> list[Attempt]:
+        """Those with this hash whose every collection was undone."""
+        return [each for each in self._taken_back.get(hash, ()) if each.id not in self.attempts]
 
     def rubric_of(self, question: str) -> list[RubricItem]:
         return [item for _, item in sorted(self.rubric.items()) if item.question == question]

@@ -265,3 +265,19 @@ def test_the_handouts_of_a_resit_with_the_same_problems_are_not_taken_for_this_o
     handout = (school.course.root / "handouts/resit" / ANN / "resit.ipynb").read_bytes()
     with pytest.raises(InputError, match="another assignment's work"):
         school.collect(school.download("canvas", {ANN: handout}))
+
+
+def test_a_file_that_is_collected_again_after_an_undo_keeps_its_decisions(school):
+    download = school.download("canvas", {BO: school.notebook(ANN)})
+    entry = school.collect(download).entry
+    assign.assign(school.assignment, "ta", "#1", ANN)
+    undo(school.assignment, "ta", entry)
+    school.collect(download)
+    assert [school.total(ANN), school.total(BO)] == [40, "missing"]
+
+
+def test_confirming_a_file_that_staff_had_seen_does_not_question_their_override(school):
+    school.collect(school.file("x.ipynb", school.notebook(ANN)))
+    adjust.override(school.assignment, "ta", ANN, 22, "Late and copied")
+    assign.assign(school.assignment, "ta", "#1", ANN)
+    assert school.total() == 22
