@@ -69,7 +69,7 @@ def _repeated(assignment: Assignment, student: str, files: Mapping[str, bytes]) 
     alike = [each for each in scores.attempts(student) if each.content == content and each.sure]
     if alike and not assignment.policy.best_counts:
         score = scores.of(student)
-        counting = None if score.rivals[1:] else score.attempt
+        counting = None if score.attempt_in_doubt else score.attempt
         alike = [each for each in alike if each == counting or each.unreadable]
     return alike[-1] if alike else None
 

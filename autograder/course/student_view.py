@@ -21,7 +21,7 @@ def own_feedback(
 ) -> Feedback:
     """The one page that stands for all of a student's attempts."""
     attempt, policy = final.attempt, scores.rules.policy
-    doubtful = attempt is not None and not attempt.sure and bool(final.rivals[1:])
+    doubtful = attempt is not None and not attempt.sure and final.attempt_in_doubt
     # Which attempt is the best would itself be a verdict.
     if doubtful or (policy.best_counts and not access.full_feedback):
         rows = [row for row in own_attempt_rows(scores, final) if row.score.work]

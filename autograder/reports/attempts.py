@@ -42,11 +42,13 @@ class AttemptRow(NamedTuple):
 
 
 def attempt_row(attempt: Attempt, own: Score, final: Score, history: StudentHistory) -> AttemptRow:
-    counts = final.attempt is not None and final.attempt.id == attempt.id and not final.rivals[1:]
+    counts = (
+        final.attempt is not None and final.attempt.id == attempt.id and not final.attempt_in_doubt
+    )
     flaw = flaw_of(attempt, lambda _: own.work is not None and own.work.blank)
     if final.hold is Hold.LATENESS and attempt.id in final.rivals:
         own = replace(own, status=Status.HELD, hold=final.hold, days_late=0)
-    if attempt.id in final.rivals and not counts:
+    if final.attempt_in_doubt and (attempt.id in final.rivals or attempt == final.attempt):
         state = "may count"
     elif counts:
         decided = history.chosen == attempt and not history.chosen_assumed

@@ -73,7 +73,7 @@ class Flagger:
         later = (
             Flag(_PASSED_OVER[flaw], student, _passed_over(each), each.id)
             for each, flaw in score.passed_over
-            if each.id not in score.rivals
+            if not (score.hold and each.id in score.rivals)
         )
         return [
             flag

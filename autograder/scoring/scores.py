@@ -80,6 +80,13 @@ class Score(Struct, frozen=True):
         return [self.questions[id].points if known else None for id in questions]
 
     @property
+    def attempt_in_doubt(self) -> bool:
+        """An override makes the order of attempts moot, but not whose work a doubtful one is."""
+        if self.attempt and not self.attempt.sure:
+            return bool(self.hold or self.rivals[1:])
+        return bool(self.hold and self.rivals[1:])
+
+    @property
     def earned(self) -> float:
         return _earned(self.questions)
 
