@@ -27,8 +27,6 @@ from biograde.autograder.student import Role
 from biograde.autograder.tables import write_csv
 
 FEEDBACK, STAFF, RESULTS = "feedback.html", "staff.html", "results.json"
-
-
 FOR_EVER = 1e18
 
 
@@ -76,10 +74,7 @@ class ResultFiles:
         """Give a problem set that is at hand."""
         assignment, id, published = self.assignment, score.student.id, scores.history.published
         access = scores.access(id, self._now)
-        if access.closes and not access.closed:
-            self._valid_until = min(self._valid_until, access.closes)
-        if access.opens and not access.started:
-            self._valid_until = min(self._valid_until, access.opens)
+        self._valid_until = min(self._valid_until, access.next_change or FOR_EVER)
         shown = access.full_feedback, access.solutions
         # Where the best counts, their page shows the latest attempt until the close.
         latest = assignment.policy.best_counts and scores.inputs_of(id)

@@ -19,6 +19,8 @@ class Access:
     attempts_left: int
     full_feedback: bool
     solutions: bool
+    next_change: float | None
+    """When time alone may next let them see more."""
 
     @property
     def refusal(self) -> str:
@@ -52,6 +54,7 @@ def access(
     used = sum(each.channel == PORTAL and not each.unreadable for each in own.attempts)
     # Where work comes by other ways and has no date, staff decide by sending the feedback.
     no_further_attempt = closes is None and not can_upload and now > (own.extension or 0)
+    moments = policy.opens, closes, own.extension, policy.with_grace(own.extension)
     return Access(
         policy.opens,
         policy.due_for(own.extension),
@@ -62,4 +65,5 @@ def access(
         attempts_left=max(0, policy.attempts - used),
         full_feedback=started and (closed or policy.full_feedback or no_further_attempt),
         solutions=started and history.published and all(map(is_closed, history.sharing(student))),
+        next_change=min((at for at in moments if at and at >= now), default=None),
     )

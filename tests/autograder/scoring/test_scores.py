@@ -1,4 +1,5 @@
 from datetime import datetime
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -125,3 +126,19 @@ def test_what_a_student_may_do_and_see(policy, extension, published, expected):
         "solutions": allowed.solutions,
     }
     assert [what for what, yes in found.items() if yes] == expected.split()
+
+
+@pytest.mark.parametrize("extension", [None, DUE + 3 * DAY])
+@pytest.mark.parametrize("published", [False, True])
+@pytest.mark.parametrize(
+    "dates", [{}, {"due": DUE}, {"opens": DUE - DAY, "due": DUE, "closes": DUE + DAY}]
+)
+def test_a_student_sees_no_more_until_the_next_change(dates, published, extension):
+    known = history([Extended("ann", extension), Published(published)])
+    policy = Policy(**dates, grace_minutes=120)
+    hours = range(int(DUE - 2 * DAY) + 1, int(DUE + 4 * DAY), 3600)
+    views = [(now, access(policy, known, "ann", now, can_upload=False)) for now in hours]
+    for (_, before), (now, after) in pairwise(views):
+        if (before.full_feedback, before.solutions) != (after.full_feedback, after.solutions):
+            assert before.next_change < now
+    assert views[-1][1].next_change is None
