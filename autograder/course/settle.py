@@ -34,13 +34,15 @@ def settle_order(
     best: bool,
     seen: int | None = None,
 ) -> int:
-    """Of the attempts in doubt, take the best or else the one that was collected last."""
+    """Of the attempts in doubt, take the best or else the last collected, but never a blank."""
 
     def chosen(scores: Scores, score: Score) -> list[AnyFact]:
         id = score.student.id
 
-        def merit(attempt: Attempt) -> tuple[float, int]:
-            return (scores.of_attempt(id, attempt).total or 0) if best else 0, attempt.since
+        def merit(attempt: Attempt) -> tuple[bool, float, int]:
+            own = scores.of_attempt(id, attempt)
+            answered = own.work is not None and not own.work.blank
+            return answered, (own.total or 0) if best else 0, attempt.since
 
         rivals = (scores.history.attempts[number] for number in score.rivals)
         return [Chosen(id, max(rivals, key=merit).id)] if score.hold is Hold.ORDER else []

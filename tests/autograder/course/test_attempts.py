@@ -152,6 +152,14 @@ def test_of_two_doubtful_files_the_student_is_shown_neither(school):
     assert "/attempts/" not in school.visitor(ANN).get("/a/ps3/").text.replace('/attempts"', "")
 
 
+def test_settling_in_bulk_puts_no_blank_in_the_place_of_answers(school):
+    school.collect(school.file("work.ipynb", school.notebook(ANN)))
+    school.collect(school.download("canvas", {ANN: school.blank(ANN)}))
+    assert school.total() == "held"
+    settle.settle_order(school.assignment, "ta", [], best=False)
+    assert school.total() == 40
+
+
 def test_an_assigned_file_counts_beside_a_blank_and_the_decision_stays_with_it(school):
     folder = school.file(
         "class.zip", zipped({"x.ipynb": school.nameless(ANN), f"{BO}/a.txt": b"?"})

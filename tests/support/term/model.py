@@ -159,9 +159,11 @@ class Model:
     def counting(self, student):
         """An old download that is collected after a choice does not hold "their next attempt"."""
         chosen, known = self._choice(student)
+        best = min(map(self.ledger.kind, self.attempts(student)), default=None)
+        passed_over = [each for each in known if each == chosen or self.ledger.kind(each) == best]
 
         def time(hand_in):
-            return max(each.at for each in known) if hand_in == chosen else hand_in.at
+            return max(each.at for each in passed_over) if hand_in == chosen else hand_in.at
 
         merit = self.worth if self.policy.counts == "best" else time
         return max(self.contenders(student), key=merit, default=None)

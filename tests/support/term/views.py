@@ -94,8 +94,10 @@ class Views:
             self._is_fit_for(id, overview)
             assert same(_score_in(overview), self.totals[id] if sees else None), id
             for file in self._counting_files(id)[:1]:
-                page = self.course.get(id, f"/a/ps3/attempts/{file['submission'][1:]}").text
-                self._is_fit_for(id, page)
+                reply = self.course.get(id, f"/a/ps3/attempts/{file['submission'][1:]}")
+                self._is_fit_for(id, page := reply.text)
+                if reply.status_code == 404 and any(map(self._is_moot, self.counting(id))):
+                    continue
                 if id not in self.held and "could not read" not in page:
                     assert same(_score_in(page), self.totals[id] if sees else None), id
                     solved = self.model.sees_solutions(id, self.now)
@@ -105,11 +107,13 @@ class Views:
         """Its owner can fetch it, and a classmate cannot."""
         for hand_in, owner in self.model.ledger.owners.items():
             path = f"/a/ps3/attempts/{self.number_of(hand_in.work)}"
-            if owner in self.rows and self._may_be_a_classmates(hand_in):
-                assert self.course.get(owner, f"{path}/file").status_code == 404
-            elif owner in self.rows:
-                self._is_fit_for(owner, self.course.get(owner, path).text)
-                assert self.course.get(owner, f"{path}/file").data == self.course.content(hand_in)
+            if owner in self.rows:
+                file = self.course.get(owner, f"{path}/file")
+                if self._may_be_a_classmates(hand_in):
+                    assert file.status_code == 404
+                elif file.status_code != 404 or not self._is_moot(hand_in):
+                    self._is_fit_for(owner, self.course.get(owner, path).text)
+                    assert file.data == self.course.content(hand_in)
             for other in sorted(self.rows.keys() - {owner})[:1]:
                 assert self.course.get(other, f"{path}/file").status_code == 404
 
@@ -118,6 +122,12 @@ class Views:
         owner = self.model.ledger.owners[hand_in]
         graded = owner not in self.held and hand_in in self.counting(owner)
         return self.model.ledger.is_unsure(hand_in) and not graded
+
+    def _is_moot(self, hand_in):
+        """An override has ended the hold, but not the doubt about which of the files is theirs."""
+        ledger, owner = self.model.ledger, self.model.ledger.owners[hand_in]
+        overridden = ledger.overrides.get(owner) is not None
+        return overridden and ledger.is_unsure(hand_in) and len(self.model.attempts(owner)) > 1
 
     def result_files(self):
         for id, total in self.totals.items():
