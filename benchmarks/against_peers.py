@@ -85,7 +85,7 @@ def releasing(options, scratch):
         seconds = release(root, cores=cores).seconds
         scripts = [script_for(find_problem(name)) for name in ("phylogeny", "markers", "abo")]
         handout = json.loads((root / "handouts/ps3/s001/ps3.ipynb").read_bytes())
-        answers = {part: code for script in scripts for part, code in script.cells.items()}
+        answers = {part: code for script in scripts for part, code in script.answers().items()}
         (root / "solved.ipynb").write_text(json.dumps(with_answers(handout, answers)))
         row(
             cores,
