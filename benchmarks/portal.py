@@ -18,7 +18,7 @@ from pathlib import Path
 
 import requests
 
-from biograde.autograder.course import handouts, simulated
+from biograde.autograder.course import handouts, locks, simulated
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.links import make_link
 from biograde.autograder.course.release import release
@@ -174,7 +174,7 @@ def measure(course, notebooks, url, size):
     staff, bystander = person(Role.STAFF, "Ada"), person(Role.STUDENT, ids[-1])
     students = {id: person(Role.STUDENT, id) for id in ids[:size]}
     batch(staff, notebooks, dict(list(students.items())[-20:]))
-    with course.exclusive():  # the batch holds this until results/ is written
+    with locks.exclusive(course.root):  # The batch holds this until results/ is written.
         by_batch = points()
     singles = [students[id].hand_in(notebooks[id] + b"\n\n")[1] for id in ids[:SINGLES]]
     report("Upload to feedback, one at a time", singles)

@@ -12,11 +12,10 @@ from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems import own_code
 from biograde.autograder.problems.authoring import Problem, Rejected
 from biograde.autograder.problems.section import Section
+from biograde.autograder.problems.simulation import SIMULATED
 
 BUILT_IN = PACKAGE / "assignments"
 MAIN_FILE = "problem.py"
-SIMULATED = "student.py"
-"""The one file in a problem's folder that is not loaded with it."""
 _BUILT_IN_PACKAGE = "biograde.assignments"
 _DECLARES = re.compile(rb"^problem\s*[:=]|\bProblem\(", re.MULTILINE)
 

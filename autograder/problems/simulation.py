@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from biograde.autograder.problems.authoring import Problem
-from biograde.autograder.problems.bank import SIMULATED
 
+SIMULATED = "student.py"
+"""The one file in a problem's folder that is not loaded with it."""
 _CELL = re.compile(r"^# %% (\w+)$", re.MULTILINE)
 
 

@@ -1,6 +1,8 @@
 """The rules of the architecture that import-linter cannot see."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -32,3 +34,8 @@ def test_it_is_known_in_one_place(pattern, homes):
     ]
     assert knowing
     assert [name for name in knowing if not name.startswith(homes)] == []
+
+
+def test_the_command_line_starts_without_numpy():
+    code = "import sys, biograde.autograder.cli; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
