@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.pictures import pictures_in
 from biograde.autograder.gradebook import history, links, marks, releases
 from biograde.autograder.gradebook.marks import Saved
 from biograde.autograder.marking.marks import MarkedWork
@@ -20,6 +21,7 @@ from biograde.autograder.scoring.final import final_score
 from biograde.autograder.scoring.history import History
 from biograde.autograder.scoring.scores import Rules, Score, score_attempt
 from biograde.autograder.student import Role
+from biograde.autograder.student_text import Pictures
 
 
 class Scores:
@@ -126,7 +128,12 @@ class Scores:
             problem_set = self.assignment.problem_set(variant)
         full = access.full_feedback if access else True
         solutions = access.solutions if access else self.history.published
-        return Feedback(self.assignment.info, score, problem_set, full, solutions)
+        pictures = self.pictures(score)
+        return Feedback(self.assignment.info, score, problem_set, full, solutions, pictures)
+
+    def pictures(self, score: Score) -> Pictures:
+        variant = self.variant_of(score.student.id, score.attempt)
+        return pictures_in(self.assignment, score.attempt, variant)
 
     def empty_summary(self) -> Summary:
         assignment = self.assignment

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.notebook.finding import Written
+from biograde.autograder.notebook.written import Written
 from biograde.autograder.sandbox.protocol import Outcome
 
 

@@ -21,6 +21,5 @@ def handout(problem_set: ProblemSet, assignment: str, title: str, preface: str) 
 
 def _in_handout(question: Question) -> HandoutQuestion:
     info, text = question.info, f"{question.prompt()}\n\n{question.instruction()}"
-    return HandoutQuestion(
-        info.id, info.title, info.points, text, question.answer_cell(), question.self_check()
-    )
+    cell, check = question.answer_cell(), question.self_check()
+    return HandoutQuestion(info.id, info.number, info.title, info.points, text, cell, check)

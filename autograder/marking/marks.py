@@ -44,6 +44,14 @@ class CodeError(Struct, frozen=True):
         )
 
 
+class FailingInput(Struct, frozen=True):
+    """The smallest hidden input on which a function fails. It is secret until the close."""
+
+    call: str
+    expected: str
+    actual: str
+
+
 class Mark(Struct, frozen=True, omit_defaults=True):
     verdict: Verdict
     credit: float = 0.0
@@ -65,6 +73,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     """Ties a staff mark to the answer that it was given for."""
     fault: str = ""
     """For staff alone."""
+    failing: FailingInput | None = None
 
     @property
     def rank(self) -> tuple[float, int]:

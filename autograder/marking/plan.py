@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from biograde.autograder.intake.model import Work
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.question import ProblemSet
-from biograde.autograder.notebook.finding import Layout, Written
+from biograde.autograder.notebook.finding import Layout
 from biograde.autograder.notebook.student_code import PRELUDE, StudentCode, student_code
+from biograde.autograder.notebook.written import Written, written_answers
 from biograde.autograder.sandbox.protocol import Bind, Job, Limits, Outcome, Read, Run
 
 
@@ -73,7 +74,7 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     return Plan(
         Job(list(_steps(code, binds, reads)), calls, dict(work.files), limits),
         work,
-        {id: layout.written(id, prompt, prompts) for id, prompt in prompts.items()},
+        written_answers(work, layout, prompts),
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},
         sum(map(len, held)),
         code.any_own,

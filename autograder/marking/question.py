@@ -34,6 +34,8 @@ class QuestionInfo(Struct, frozen=True):
     """Staff mark every answer."""
     rubric: dict[str, float] = {}
     """The items that staff start with, each with its share of the points."""
+    number: str = ""
+    """As the handout numbers it, such as `2.1`."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Request(Struct, frozen=True):
     functions: Mapping[str, Calls] = {}
     prose_under: str | None = None
     """The prompt under which to collect what the student wrote."""
+    figures: bool = False
+    """Whether to keep the figures that the cells under the question draw."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,8 @@ class Solution:
     figure: Figure | None = None
     must_show: Sequence[str] = ()
     """What a full answer shows, where there is no one right answer."""
+    code: str = ""
+    """Python that answers the question."""
 
 
 class Question(Protocol):
@@ -128,6 +134,9 @@ class ProblemVariant(Protocol):
 
     def data_source(self) -> str:
         """The same, as a notebook holds them."""
+
+    def data_tables(self) -> Sequence[Step]:
+        """The same, to be read: each variable's name, with its value or a labelled table."""
 
 
 @dataclass(frozen=True)

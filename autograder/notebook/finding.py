@@ -1,24 +1,11 @@
 """Find the handout's questions in a notebook whose cells were copied, moved, retyped or deleted."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-
-from msgspec import Struct
 
 from biograde.autograder.intake.model import Cell
 from biograde.autograder.notebook.bindings import bindings
-from biograde.autograder.notebook.conventions import CELL_ID, CHECK, HEADING, MARKER, PLACEHOLDER
-
-MAX_WRITTEN = 20_000
-_CUT = "\n[Cut here: the rest is in the notebook.]"
-_PICTURE = re.compile(r"data:image/[\w.+-]+;base64,[\w+/=]+")
-
-
-class Written(Struct, frozen=True):
-    text: str
-    in_place: bool = True
-    """False if nothing stood under the question: the text is then all else that they wrote."""
+from biograde.autograder.notebook.conventions import CELL_ID, CHECK, MARKER
 
 
 def _anchor(cell: Cell) -> str | None:
@@ -73,37 +60,3 @@ class Layout:
         ):
             end += 1
         return [*(place for place in own if place < start), *range(start, end + 1)]
-
-    def written(self, part: str, prompt: str, written_parts: Collection[str]) -> Written:
-        placed = zip(self.cells, self.regions, strict=True)
-        own = [
-            cell
-            for place, (cell, region) in enumerate(placed)
-            if region == part or place in self.defining[part]
-        ]
-        if text := _own_words(own, prompt):
-            return Written(text)
-        strays = _own_words(
-            cell
-            for cell, region in zip(self.cells, self.regions, strict=True)
-            if cell.kind == "text" and region not in written_parts
-        )
-        # Blank only if the question is there, unanswered, and there is no other prose at all.
-        return Written(strays, in_place=bool(own) and not strays)
-
-
-def _own_words(cells: Iterable[Cell], prompt: str | None = None) -> str:
-    """Without a `prompt` to tell our lines by, all that stands above a marker is taken for ours."""
-    ours = {line.strip() for line in (prompt or "").splitlines()}
-    texts = []
-    for cell in cells:
-        text = _PICTURE.sub("picture", cell.source)
-        if prompt is None and "-answer -->" not in text:
-            text = MARKER.split(text)[-1]
-        lines = MARKER.sub("", text).replace(PLACEHOLDER, "").splitlines()
-        kept = (
-            n for n in lines if not (n.strip() and n.strip() in ours) and not HEADING.fullmatch(n)
-        )
-        texts.append("\n".join(kept).strip())
-    whole = "\n\n".join(filter(None, texts))
-    return whole if len(whole) <= MAX_WRITTEN else whole[:MAX_WRITTEN] + _CUT

@@ -27,6 +27,7 @@ SelfCheck = tuple[str, tuple[str, Any] | None]
 @dataclass(frozen=True)
 class HandoutQuestion:
     id: str
+    number: str
     title: str
     points: float
     text: str
@@ -139,15 +140,15 @@ def _cells(handout: Handout) -> Iterator[Json]:
         heading = conventions.data_heading(problem.name)
         data = f"{heading} Variant {code}: you are marked on these values.\n{problem.data}"
         yield _code(cell_id(problem.name, "data"), data)
-        for place, question in enumerate(problem.questions, 1):
-            yield from _question_cells(f"{number}.{place}", question)
+        for question in problem.questions:
+            yield from _question_cells(question)
     yield _text(cell_id("closing", "intro"), _closing())
     yield _code("export", conventions.EXPORT)
 
 
-def _question_cells(number: str, question: HandoutQuestion) -> Iterator[Json]:
+def _question_cells(question: HandoutQuestion) -> Iterator[Json]:
     worth = f"{points(question.points)} point{'s' * (question.points != 1)}"
-    prompt = f"### {number} {question.title} ({worth})\n\n{question.text}"
+    prompt = f"### {question.number} {question.title} ({worth})\n\n{question.text}"
     yield _text(cell_id(question.id, "prompt"), prompt)
     write = _code if question.answer.kind == "code" else _text
     yield write(cell_id(question.id, "answer"), question.answer.source)

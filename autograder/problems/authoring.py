@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.errors import InputError, unknown
@@ -133,6 +133,7 @@ class FunctionPart(AutomaticPart):
 class WrittenPart(Part):
     rubric: Mapping[str, float]
     """What an answer should show, each with its share of the points."""
+    form: Literal["words", "plot", "code"] = "words"
 
 
 class Problem:
@@ -220,13 +221,21 @@ class Problem:
         return register
 
     def written(
-        self, id: str, prompt: str, *, points: float, rubric: Mapping[str, float], title: str = ""
+        self,
+        id: str,
+        prompt: str,
+        *,
+        points: float,
+        rubric: Mapping[str, float],
+        title: str = "",
+        form: Literal["words", "plot", "code"] = "words",
     ) -> WrittenPart:
-        """A part that staff mark."""
+        """A part that staff mark. A plot or code is answered in a code cell, which is run."""
+        if form not in ("words", "plot", "code"):
+            raise ValueError(f'the form of {id} must be "words", "plot" or "code", not {form!r}')
         shares = {item: value / points for item, value in rubric.items()}
-        return self._add(
-            WrittenPart(id, title or _title(id), inspect.cleandoc(prompt), points, shares)
-        )
+        heading = id, title or _title(id), inspect.cleandoc(prompt)
+        return self._add(WrittenPart(*heading, points, shares, form))
 
     def misconception(
         self,

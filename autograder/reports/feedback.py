@@ -13,6 +13,7 @@ from biograde.autograder.marking.question import (
 )
 from biograde.autograder.rendering import render
 from biograde.autograder.scoring.scores import QuestionScore, Score
+from biograde.autograder.student_text import Pictures, no_pictures
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Feedback:
     full: bool
     """Without it, only errors and the answers' form: nothing that tells right from wrong."""
     solutions: bool
+    pictures: Pictures = no_pictures
 
     def items(self, problem: ProblemVariant) -> list[Item]:
         return items(problem, self.score.questions, solutions=self.solutions)

@@ -102,6 +102,8 @@ class Outcome(Struct, frozen=True):
     """Likewise for functions. An undefined name or an empty body gives no entry."""
     failures: list[Failure] = []
     """The cells that failed or were not run, in order."""
+    figures: dict[str, list[bytes]] = {}
+    """For each question that asked for them, the figures that its cells drew, as PNG."""
 
 
 class SandboxFault(Exception):

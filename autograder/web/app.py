@@ -23,6 +23,7 @@ from biograde.autograder.web import (
     links,
     log,
     marking,
+    notebooks,
     practice,
     staff,
     student,
@@ -33,7 +34,7 @@ from biograde.autograder.web.site import MAX_FORM, Site, page
 TEMPLATES = PACKAGE / "templates"
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
@@ -68,12 +69,16 @@ def create_app(course: Course) -> Flask:
     app.extensions["limiter"] = FixedWindowRateLimiter(MemoryStorage())
     app.before_request(access.gate)
     CSRFProtect(app)
-    for module in (access, student, practice, staff, links, flags, log, marking, transfers):
+    for_staff = staff, links, flags, log, marking, notebooks, transfers
+    for module in (access, student, practice, *for_staff):
         app.register_blueprint(module.pages)
 
     @app.get("/page.css")
     def page_style() -> Response:
-        return flask.send_file(TEMPLATES / "page.css")
+        style = b"".join((TEMPLATES / name).read_bytes() for name in ("page.css", "answer.css"))
+        reply = Response(style, mimetype="text/css", headers={"Cache-Control": "no-cache"})
+        reply.add_etag()
+        return reply.make_conditional(request)
 
     @app.url_value_preprocessor
     def take_assignment(endpoint: str | None, values: dict[str, Any] | None) -> None:

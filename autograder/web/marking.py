@@ -178,6 +178,7 @@ def _form(
         alias=alias,
         scored=scored,
         score=score,
+        pictures=scores.pictures(score),
         saved=own.mark_for(part.id, scored.mark.digest),
         seen=seen | {"rubric": rubric.edition(items)},
         typed=request.form,

@@ -9,16 +9,12 @@ from biograde.autograder.course import adjust, links, roster, settle
 from biograde.autograder.course import publish as publishing
 from biograde.autograder.course.changes import log_of
 from biograde.autograder.course.scores import Scores
-from biograde.autograder.course.submitted import as_handed_in, work_in
-from biograde.autograder.notebook.conventions import purpose
-from biograde.autograder.scoring.attempts import Attempt
 from biograde.autograder.scoring.scores import Status
 from biograde.autograder.student import Role, Student
 from biograde.autograder.web.site import (
     assignment,
     changed,
     class_scores,
-    download,
     go,
     one_page,
     page,
@@ -130,22 +126,6 @@ def drop(id: str) -> Response:
         "is back in the course" if back else "is dropped, and no table or export has their totals"
     )
     return go(".students", f"{id} {done}.")
-
-
-def _attempt(number: int) -> Attempt:
-    return class_scores().scores.history.attempts.get(number) or abort(404)
-
-
-@pages.get("/a/<assignment>/submissions/<int:number>")
-def notebook(number: int) -> str:
-    """The cells' source, as text. The page names nobody, as markers come here too."""
-    work = work_in(assignment(), _attempt(number))
-    return page("staff/notebook.html", work=work, purpose=purpose, number=number)
-
-
-@pages.get("/a/<assignment>/submissions/<int:number>/file")
-def notebook_file(number: int) -> Response:
-    return download(*as_handed_in(assignment(), _attempt(number)))
 
 
 @pages.post("/a/<assignment>/publish")

@@ -5,10 +5,13 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from biograde.autograder.marking.question import ProblemSet, Question, QuestionInfo
 from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, Part, ValuePart, WrittenPart
+from biograde.autograder.problems.data_tables import data_tables
+from biograde.autograder.problems.exposition import Step
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs, Suite
@@ -26,9 +29,9 @@ _KINDS: dict[type[Part], type[PartQuestion[Any]]] = {
 
 def describe(*sections: Section) -> dict[str, QuestionInfo]:
     return {
-        part.id: _KINDS[type(part)].describe(section.problem, part)
-        for section in sections
-        for part in section.asked
+        part.id: replace(_KINDS[type(part)].describe(section.problem, part), number=f"{n}.{place}")
+        for n, section in enumerate(sections, 1)
+        for place, part in enumerate(section.asked, 1)
     }
 
 
@@ -56,6 +59,9 @@ class GeneratedProblem:
 
     def data_source(self) -> str:
         return self._key.source
+
+    def data_tables(self) -> Sequence[Step]:
+        return data_tables(self._key.data)
 
 
 class GeneratedSource:

@@ -9,7 +9,7 @@ from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark, Verdict, best
 from biograde.autograder.marking.question import QuestionInfo, Request, Solution
 from biograde.autograder.notebook.conventions import TEXT_CELL, AnswerCell
-from biograde.autograder.notebook.finding import Written
+from biograde.autograder.notebook.written import Written
 from biograde.autograder.problems.authoring import Problem, WrittenPart
 from biograde.autograder.sources.generated.part_question import PartQuestion
 
