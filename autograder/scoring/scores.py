@@ -45,6 +45,12 @@ class QuestionScore(Struct, frozen=True, gc=False):
     rubric: tuple[RubricItem, ...] = ()
     outdated: bool = False
     """Staff marked an earlier answer to this question. Their mark is kept, and does not count."""
+    other_points: float = 0.0
+    """What staff gave besides the rubric items."""
+    missed: tuple[RubricItem, ...] = ()
+    """The items that would have earned points, if staff marked by the rubric and some were lost."""
+    capped: float = 0.0
+    """What keeping the sum between 0 and the question's points added to it, or took from it."""
 
     @property
     def lost(self) -> bool:
@@ -151,13 +157,35 @@ def score_question(
     rubric: Mapping[int, RubricItem] = {},
 ) -> QuestionScore:
     if staff is not None and staff.answer == mark.digest:
-        items = tuple(rubric[id] for id in staff.items if id in rubric)
-        share = min(1.0, max(0.0, staff.share + sum(item.share for item in items)))
-        given = round(share * question.points, 4)
-        return QuestionScore(question, mark, Verdict.MARKED, given, staff.comment, items)
+        return _staff_score(question, mark, staff, rubric)
     undecided = mark.verdict is Verdict.AWAITING or mark.verdict is Verdict.FAULT
     points = None if undecided else round(mark.credit * question.points, 4)
     return QuestionScore(question, mark, mark.verdict, points, outdated=staff is not None)
+
+
+def _staff_score(
+    question: QuestionInfo, mark: Mark, staff: StaffMark, rubric: Mapping[int, RubricItem]
+) -> QuestionScore:
+    items = tuple(rubric[id] for id in staff.items if id in rubric)
+    summed = staff.share + sum(item.share for item in items)
+    share = min(1.0, max(0.0, summed))
+    given = round(share * question.points, 4)
+    missed: tuple[RubricItem, ...] = ()
+    # Points that were only typed say nothing of which items the answer has.
+    if given < question.points and (items or staff.share <= 0):
+        offered = (item for _, item in sorted(rubric.items()) if item.question == question.id)
+        missed = tuple(item for item in offered if item.share > 0 and item.id not in staff.items)
+    return QuestionScore(
+        question,
+        mark,
+        Verdict.MARKED,
+        given,
+        staff.comment,
+        items,
+        other_points=round(staff.share * question.points, 4),
+        missed=missed,
+        capped=round((share - summed) * question.points, 4) or 0.0,
+    )
 
 
 def _earned(questions: Mapping[str, QuestionScore]) -> float:
