@@ -9,6 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from support.pinned import pin_ps3
+
 from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.bank import find_problem
 from biograde.autograder.problems.simulation import script_for
@@ -65,6 +67,7 @@ class Classroom:
         """`students` is a number or their ids; `settings` go at the top of the assignment."""
         self.root, self.name, self.inbox = Path(root), name, Path(root) / "inbox"
         biograde(self.root.parent, "init", self.root)
+        pin_ps3(self.root)
         self.toml = self.root / "assignments" / f"{name}.toml"
         self.toml.write_text(f"{settings}\n{self.toml.read_text()}")
         self.ids = [f"s{n}" for n in range(students)] if isinstance(students, int) else students

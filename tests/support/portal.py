@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 from support.classroom import BIN, right_answers
+from support.pinned import pin_ps3
 
 from biograde.autograder.course import handouts, links, simulated
 from biograde.autograder.course.assignment import Assignment
@@ -56,6 +57,7 @@ def until(condition, seconds=90):
 class Portal:
     def __init__(self, root, settings="", roster=None, runner=None):
         self.course, self.runner = init_course(root), runner
+        pin_ps3(root)
         self.book, self.toml = self.course.book, root / "assignments" / "ps3.toml"
         self._problems = self.toml.read_text()
         self.set(settings)

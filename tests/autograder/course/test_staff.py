@@ -27,9 +27,7 @@ def test_marks_survive_a_regrade_that_lists_what_changed(room):
     assert "ta  007  additivity_argument: unmarked to 1.5" in room.run("log", "ps3")
     lost = AUTOMATIC_POINTS - room.total("b")
 
-    room.edit(
-        "taxa = 5 }", "taxa = 5 }\npoints.is_metric = 1\nprecision.upgma_heights.tolerance = 99"
-    )
+    room.edit("is_metric = 0.5", "is_metric = 1\nprecision.upgma_heights.tolerance = 99")
     assert "biograde regrade" in room.run(
         "export", "ps3", "--otter", "-o", "x.csv", "--partial", fails=True
     )

@@ -68,7 +68,7 @@ def test_the_server_regrades_after_an_edit_and_replaces_a_dead_grader(portal):
         graders = until(lambda: len(found := psutil.Process(server.pid).children()) == 2 and found)
         for grader in graders:
             grader.kill()
-        edited = portal.toml.read_text().replace('"abo"', '"abo"\npoints = { abo_em = 6 }')
+        edited = portal.toml.read_text().replace("abo_em = 4", "abo_em = 6")
         portal.toml.write_text(edited)
         until(lambda: portal.score("s001").total == AUTOMATIC_POINTS + 2)
         until(lambda: "regraded: abo_em 4 to 6" in str(log_of(portal.assignment)))
