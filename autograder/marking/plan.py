@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from biograde.autograder.intake.model import Work
 from biograde.autograder.marking.answers import Answers
+from biograde.autograder.marking.departures import departure_notes
 from biograde.autograder.marking.question import ProblemSet
 from biograde.autograder.notebook.finding import Layout
 from biograde.autograder.notebook.student_code import PRELUDE, StudentCode, student_code
@@ -50,7 +51,8 @@ class Plan:
             part: zlib.crc32("".join(code[n - 1] for n in ns).encode(errors="replace"))
             for part, ns in self.cells.items()
         }
-        return Answers(outcome, self.written, self.cells, sources, lines, self.work.note)
+        note = " ".join(filter(None, [self.work.note, *departure_notes(outcome.departures)]))
+        return Answers(outcome, self.written, self.cells, sources, lines, note)
 
 
 def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
@@ -60,6 +62,14 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     reads: dict[int, list[Read]] = defaultdict(list)
     for id, own in places.items():
         reads[own[-1] if own else max(0, len(work.cells) - 1)] += requests[id].steps
+
+    drawing = {
+        place: id
+        for place, id in enumerate(layout.regions)
+        if id in requests and requests[id].figures and work.cells[place].kind == "code"
+    }
+    for id in (id for id, request in requests.items() if request.figures):
+        places[id] = [*places.get(id, ()), *(place for place in drawing if drawing[place] == id)]
 
     data = {problem.name: problem.data() for problem in problem_set.problems}
     binds = {problem: Bind(pickle.dumps(values)) for problem, values in data.items()}
@@ -72,7 +82,7 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     prompts = {id: r.prose_under for id, r in requests.items() if r.prose_under is not None}
     held = [*code.sources, *work.files.values(), *(bind.values for bind in binds.values())]
     return Plan(
-        Job(list(_steps(code, binds, reads)), calls, dict(work.files), limits),
+        Job(list(_steps(code, binds, reads, drawing)), calls, dict(work.files), limits),
         work,
         written_answers(work, layout, prompts),
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},
@@ -82,7 +92,10 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
 
 
 def _steps(
-    code: StudentCode, binds: Mapping[str, Bind], reads: Mapping[int, Sequence[Read]]
+    code: StudentCode,
+    binds: Mapping[str, Bind],
+    reads: Mapping[int, Sequence[Read]],
+    drawing: Mapping[int, str],
 ) -> Iterator[Bind | Run | Read]:
     # The data is there from the start, wherever its cells have been moved to.
     yield Run(0, PRELUDE)
@@ -96,5 +109,5 @@ def _steps(
             yield binds[data.problem]
             displaced += data.displaced
         if source:
-            yield Run(place + 1, source, tuple(displaced))
+            yield Run(place + 1, source, tuple(displaced), drawing.get(place, ""))
         yield from reads.get(place, ())

@@ -32,7 +32,8 @@ def _explained(mark: Mark, answers: Answers, question: str) -> Mark:
     if mark.error:
         return replace(mark, error=_with_code(mark.error.failure, answers))
     # A function that could be called is not explained by a cell, and its mark has a detail.
-    if mark.credit == 1 or mark.detail or mark.verdict == Verdict.FAULT:
+    explained = mark.credit == 1 or mark.detail or mark.verdict == Verdict.FAULT
+    if explained and mark.verdict != Verdict.AWAITING:
         return mark
     own = answers.cells.get(question, ())
     failure = next((f for f in answers.outcome.failures if f.cell in own), None)

@@ -17,7 +17,18 @@ from biograde.autograder.sandbox.messages import (
     Started,
     plan,
 )
-from biograde.autograder.sandbox.protocol import Cause, Failure, Job, Outcome, Result, Run, Trial
+from biograde.autograder.sandbox.protocol import (
+    FIGURE_BYTES,
+    MAX_FIGURES,
+    Cause,
+    Departure,
+    Failure,
+    Job,
+    Outcome,
+    Result,
+    Run,
+    Trial,
+)
 
 CAUSES: dict[Cause, str] = {
     "error": "Exception",
@@ -36,6 +47,8 @@ _EXCEPTIONS = {
 _CONTROL_CODES = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _decode_reports = msgspec.json.Decoder(Report).decode
 _BLANK = Result()
+_PNG = b"\x89PNG\r\n\x1a\n"
+_MAX_DEPARTURES = 100
 
 
 class Garbled(Exception):
@@ -63,6 +76,10 @@ class Ledger:
         """Whether a worker has been given the hidden inputs."""
         self._share = VALUE_BYTES // max(1, len({task.name for task in self.tasks} - {""}))
         self._stored: Counter[str] = Counter()
+        self._figures: dict[str, list[bytes]] = {
+            step.figures_for: [] for step in job.steps if isinstance(step, Run) and step.figures_for
+        }
+        self._departures: list[Departure] = []
         self.restart()
 
     def restart(self) -> None:
@@ -74,6 +91,7 @@ class Ledger:
         self.contaminated = False
         self._partial = bytearray()
         self._bytes_left = VALUE_BYTES + MB + 4096 * len(self.tasks)
+        self._bytes_left += len(self._figures) * MAX_FIGURES * FIGURE_BYTES * 4 // 3  # in base 64
         self._reports_left = 3 * len(self.tasks) + 2
 
     def feed(self, data: bytes) -> None:
@@ -109,11 +127,23 @@ class Ledger:
                 failure = report.failure and self._checked(report.failure)
                 value = None if failure else self._value(report.value)
                 self.results[self.current] = Result(value, failure)
+                if self.tasks[self.current].kind == "run":
+                    self._keep_from_cell(report)
         elif isinstance(report, Done):
             self.settled = max(self.settled, end)
             self.phase += 1
         else:
             self.paused = True
+
+    def _keep_from_cell(self, report: Finished) -> None:
+        step = self.job.steps[self.current]
+        assert isinstance(step, Run)
+        if (kept := self._figures.get(step.figures_for)) is not None:
+            sound = (f for f in report.figures if f.startswith(_PNG) and len(f) <= FIGURE_BYTES)
+            kept[:] = [*kept, *sound][:MAX_FIGURES]
+        for departure in report.departures[: _MAX_DEPARTURES - len(self._departures)]:
+            name = departure.name if _is_name(departure.name) else ""
+            self._departures.append(Departure(departure.kind, name, step.cell))
 
     def _value(self, raw: msgspec.Raw) -> object:
         name = self.tasks[self.current].name
@@ -138,7 +168,7 @@ class Ledger:
         if self.tasks[self.current].kind == "hidden":
             known = failure.cause == "error" and message in _EXCEPTIONS
             message, library = message if known else "", None
-        if library is not None and not (library.isidentifier() and len(library) <= 60):
+        if library is not None and not _is_name(library):
             library = None
         return Failure(failure.cause, message or CAUSES[failure.cause], cell, line, library)
 
@@ -185,4 +215,10 @@ class Ledger:
             {name: list(found.values()) for name, found in readings.items()},
             {name: list(found.values()) for name, found in trials.items()},
             failures,
+            {question: kept for question, kept in self._figures.items() if kept},
+            self._departures,
         )
+
+
+def _is_name(text: str) -> bool:
+    return text.isidentifier() and len(text) <= 60

@@ -26,7 +26,8 @@ def libraries_for(job: Job) -> str:
     imports = " ".join(_IMPORT.findall(sources))
     if "scipy" in imports or "sympy" in imports:
         return "science"
-    if "pandas" in imports or "matplotlib" in imports:
+    draws = any(isinstance(step, Run) and step.figures_for for step in job.steps)
+    if draws or "pandas" in imports or "matplotlib" in imports:
         return "tables"
     return (
         "shell" if "IPython" in imports or "Bio" in imports or _MAGIC.search(sources) else "arrays"

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
-from biograde.autograder.sandbox.protocol import Bind, Failure, Limits, Read, Run
+from biograde.autograder.sandbox.protocol import Bind, Departure, Failure, Limits, Read, Run
 
 MB = 2**20
 VALUE_BYTES = 16 * MB
@@ -84,6 +84,8 @@ class Finished(Struct, tag="f", array_like=True):
     failure: Failure | None = None
     contaminated: bool = False
     """The task has used up something that later tasks need, so they must start afresh."""
+    figures: list[bytes] = []
+    departures: list[Departure] = []
 
 
 class Paused(Struct, tag="p", array_like=True):

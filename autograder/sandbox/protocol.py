@@ -8,6 +8,10 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+MAX_FIGURES = 6
+"""For each question."""
+FIGURE_BYTES = 2 * 2**20
+
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     """Caps on one submission, shared by all of its processes."""
@@ -37,6 +41,8 @@ class Run(Struct, frozen=True, tag=True):
     source: str
     protected: tuple[str, ...] = ()
     """Top-level assignments to these names are left out, unless they use the old value."""
+    figures_for: str = ""
+    """The question for which the cell's figures are kept."""
 
 
 class Read(Struct, frozen=True, tag=True):
@@ -75,6 +81,17 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     missing_library: str | None = None
 
 
+DepartureKind = Literal["many figures", "large figure", "broken figure"]
+
+
+class Departure(Struct, frozen=True, omit_defaults=True):
+    """Something went otherwise than in Jupyter, and the student is to be told."""
+
+    kind: DepartureKind
+    name: str = ""
+    cell: int | None = None
+
+
 class Result(Struct, frozen=True, omit_defaults=True):
     """What one call returned, as `to_plain` gives it, or why it did not return."""
 
@@ -104,6 +121,7 @@ class Outcome(Struct, frozen=True):
     """The cells that failed or were not run, in order."""
     figures: dict[str, list[bytes]] = {}
     """For each question that asked for them, the figures that its cells drew, as PNG."""
+    departures: list[Departure] = []
 
 
 class SandboxFault(Exception):

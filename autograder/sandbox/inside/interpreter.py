@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any
 
 from biograde.autograder.sandbox.inside import shell, standins
 from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
-from biograde.autograder.sandbox.protocol import Run
+from biograde.autograder.sandbox.inside.figures import Gallery
+from biograde.autograder.sandbox.protocol import Departure, Run
 
 if TYPE_CHECKING:
     import asyncio
@@ -35,6 +36,8 @@ class Interpreter:
         self._recent: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
         self._keeps_results = False
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._departures: dict[Departure, None] = {}
+        self.gallery = Gallery(self._departures.setdefault)
         standins.install()
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         self.namespace.update(
@@ -45,11 +48,21 @@ class Interpreter:
             grader=standins.Notebook(),
             get_ipython=lambda: self.shell,
         )
-        vars(builtins)["display"] = standins.nothing
+        vars(builtins)["display"] = self._display
+
+    def _display(self, *values: object, **options: Any) -> Any:
+        """Nobody reads the text, so IPython is needed only for a handle to the display."""
+        if options:
+            from IPython.display import display
+
+            return self.shell and display(*values, **options)
+        for value in values:
+            self.gallery.display(value)
+        return None
 
     @cached_property
     def shell(self) -> Any:
-        return shell.start(self.module)
+        return shell.start(self.module, self.gallery)
 
     @cached_property
     def _loop(self) -> "asyncio.AbstractEventLoop":
@@ -67,12 +80,13 @@ class Interpreter:
         sys.path.insert(next(libraries, len(sys.path)), "")
         sys.dont_write_bytecode = True
         tempfile.tempdir = folder
-        self._keeps_results = any(_READS_HISTORY.search(cell.source) for cell in cells)
+        self._keeps_results = any(c.figures_for or _READS_HISTORY.search(c.source) for c in cells)
 
     def prepare(self, cell: Run) -> Callable[[], None]:
         """Compile a cell, and return what runs it."""
         filename, source = f"{CELL_PREFIX}{cell.cell}>", cell.source
         self._sources.append(source)
+        self.gallery.begin(cell.figures_for)
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         if not shell.BARE_COMMAND.fullmatch(source):
             try:
@@ -82,6 +96,12 @@ class Interpreter:
                     raise
         python = shell.to_python(self.shell, source)
         return partial(self._run, self._compile(python, filename, cell.protected))
+
+    def finish(self) -> tuple[list[bytes], list[Departure]]:
+        """The figures of the cell that has just ended, and how it departed from Jupyter."""
+        departures = list(self._departures)
+        self._departures.clear()
+        return self.gallery.take(), departures
 
     def _compile(self, source: str, filename: str, protected: tuple[str, ...]) -> CodeType:
         subject: str | ast.Module = source
@@ -101,11 +121,11 @@ class Interpreter:
             result = _evaluate(code, self.namespace)
             if code.co_flags & CO_COROUTINE:
                 self._loop.run_until_complete(result)
+            if (result := self.namespace.pop(_RESULT, None)) is not None:
+                self._remember(result)
+                self.gallery.display(result)
         finally:
-            if "matplotlib.pyplot" in sys.modules:
-                standins.close_figures()
-        if (result := self.namespace.pop(_RESULT, None)) is not None:
-            self._remember(result)
+            self.gallery.show()
 
     def _remember(self, result: object) -> None:
         count, recent = len(self._sources) - 1, self._recent

@@ -5,7 +5,7 @@ import sys
 import warnings
 from importlib import import_module
 
-from biograde.autograder.sandbox.inside import randomness, standins
+from biograde.autograder.sandbox.inside import randomness
 from biograde.autograder.sandbox.inside.interpreter import Interpreter
 
 PROCESSORS = 2
@@ -32,6 +32,7 @@ def load(wanted: str, interpreter: Interpreter) -> None:
             interpreter.shell.transform_cell("%time 1")
         if wanted in ("tables", "science"):
             _warm_tables()
+            interpreter.gallery.install()
         if wanted == "science":
             _warm_science()
     randomness.install()
@@ -56,7 +57,6 @@ def _warm_arrays() -> None:
 def _warm_tables() -> None:
     import matplotlib.pyplot as plt
     import pandas as pd
-    from matplotlib.figure import Figure
 
     table = pd.DataFrame({"group": ["a", "b"], "value": [1.0, 2.0]})
     repr(table.groupby("group").mean().sort_values("value").describe())
@@ -65,9 +65,6 @@ def _warm_tables() -> None:
     figure.colorbar(axes.imshow([[0, 1]]))
     figure.canvas.draw()
     plt.close(figure)
-    plt.show = standins.close_figures
-    # Laying a figure out costs as much as drawing it.
-    Figure.tight_layout = Figure.show = standins.nothing  # type: ignore[method-assign]
 
 
 def _warm_science() -> None:

@@ -6,6 +6,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from biograde.autograder.sandbox.inside.figures import Gallery
 from biograde.autograder.sandbox.inside.standins import nothing
 
 BARE_COMMAND = re.compile(
@@ -49,7 +50,7 @@ _OVERRIDES = {
 }
 
 
-def start(module: ModuleType) -> Any:
+def start(module: ModuleType, gallery: Gallery) -> Any:
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
@@ -60,6 +61,9 @@ def start(module: ModuleType) -> Any:
     kind: Any = type("Shell", (InteractiveShell,), dict(_OVERRIDES))
     shell = kind.instance(config=config, user_module=module, colors="nocolor")
     shell.db = {}  # else kept in a folder that workers cannot write
+    shell.display_pub.clear_output = gallery.clear
+    by_type = shell.display_formatter.ipython_display_formatter
+    by_type.for_type_by_name("matplotlib.figure", "Figure", gallery.display)
     for name in ("exit", "quit"):  # the built-in ones end the cell
         vars(module).pop(name, None)
     vars(module).update(kept)

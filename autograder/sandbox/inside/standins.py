@@ -45,9 +45,3 @@ def install() -> None:
     vars(parts["files"])["upload"] = lambda *_, **__: {}
     google = __import__("google") if find_spec("google") else _module("google")
     vars(google)["colab"] = _module("google.colab", **parts)
-
-
-def close_figures(*_: object, **__: object) -> None:
-    """Like the inline backend after each cell, but without drawing them."""
-    if helpers := sys.modules.get("matplotlib._pylab_helpers"):
-        helpers.Gcf.destroy_all()

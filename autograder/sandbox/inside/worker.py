@@ -124,6 +124,9 @@ class Worker:
             report = Finished(failure=failure, contaminated=contaminated)
         if getpid() != self._pid:  # the student forked, and the copy has come back here
             _exit(0)
+        if task.kind == "run" and any(left := self._interpreter.finish()):
+            report = report or Finished()
+            report.figures, report.departures = left
         if report:
             self._link.send(report)
         if (
