@@ -10,6 +10,9 @@ from markupsafe import Markup
 
 from biograde.autograder.disk import PACKAGE
 from biograde.autograder.figures.figure import Figure
+from biograde.autograder.student_text.html import to_html
+from biograde.autograder.student_text.mathematics import with_mathematics
+from biograde.autograder.student_text.names import without_name
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -29,6 +32,7 @@ def environment() -> jinja2.Environment:
     )
     templates.globals["shared"] = shared
     templates.filters.update(markdown=markdown, figure=figure, points=points, terminal=terminal)
+    templates.filters.update(students_markdown=to_html, without_name=without_name)
     return templates
 
 
@@ -63,34 +67,16 @@ def points(value: float) -> str:
 
 @lru_cache(maxsize=2048)
 def markdown(text: str) -> Markup:
-    """For authors' text. Raw HTML and images stay text."""
+    """For what staff and authors write. Raw HTML and images stay text."""
     return Markup(_parser().render(text))
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
-    from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    return parser.use(
-        dollarmath_plugin,
-        double_inline=True,
-        renderer=lambda latex, options: _mathml(latex, options["display_mode"]),
-    )
-
-
-@lru_cache(maxsize=2048)
-def _mathml(latex: str, display: bool) -> str:
-    from xml.etree.ElementTree import tostring
-
-    from latex2mathml.converter import convert_to_element
-
-    # Browsers put no space around a function's name by themselves.
-    latex = re.sub(r"\\(?:ln|log|exp|max|min)(?![a-z])(?:_\w|_\{\w+\})?", r"\\,\g<0>\\,", latex)
-    # The library's own serialiser unescapes everything, so a "<" in a taxon's name would be markup.
-    element = convert_to_element(latex, display="block" if display else "inline")
-    return re.sub("&amp;(#x[0-9A-Fa-f]+;)", r"&\1", tostring(element, encoding="unicode"))
+    return with_mathematics(parser)
 
 
 @lru_cache(maxsize=2048)

@@ -15,6 +15,7 @@ from biograde.autograder.marking.marks import Mark, MarkedWork, Verdict
 from biograde.autograder.marking.plan import Plan, plan
 from biograde.autograder.marking.question import ProblemSet
 from biograde.autograder.marking.submission import mark_submission, marked_alike
+from biograde.autograder.notebook.written import as_before
 from biograde.autograder.sandbox.protocol import Outcome, Runner, SandboxFault
 from biograde.autograder.sandbox.queue import Queued, run_all
 
@@ -92,6 +93,8 @@ def _from_outcome(
     if isinstance(outcome, SandboxFault):
         return _unmarkable(assignment, each, problem_set, Mark(Verdict.FAULT, fault=str(outcome)))
     answers = planned.answers(outcome)
+    if each.saved and (before := marks.answers_of(assignment.book, each.attempt.id, each.variant)):
+        answers = replace(answers, written=as_before(answers.written, before.written))
     return Finished(each, problem_set, mark_submission(problem_set, answers), answers)
 
 

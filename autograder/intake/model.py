@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 from typing import Literal, Protocol
 
+from msgspec import Raw
+
 from biograde.autograder.student import Student
+from biograde.autograder.student_text.pictures import DATA_URI
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,15 @@ class Cell:
     kind: Literal["code", "text"]
     source: str
     id: str = ""
+    attachments: bytes = field(default=b"", repr=False)
+    outputs: Raw = field(default_factory=Raw, repr=False, compare=False)
+    """Like the attachments, as JSON that is read only where it is shown."""
+
+
+def length_without_pictures(source: str) -> int:
+    """The length of a cell's source, less the pictures that were pasted into it."""
+    pasted = DATA_URI.finditer(source) if "base64," in source else ()
+    return len(source) - sum(found.end() - found.start() for found in pasted)
 
 
 @dataclass(frozen=True)
@@ -26,7 +38,7 @@ class Document:
     script: bool = False
 
     def length(self) -> int:
-        return sum(len(cell.source) for cell in self.cells)
+        return sum(length_without_pictures(cell.source) for cell in self.cells)
 
 
 @dataclass(frozen=True)

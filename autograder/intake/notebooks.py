@@ -3,12 +3,12 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
 from biograde.autograder.disk import MB
-from biograde.autograder.intake.model import Cell, Document
+from biograde.autograder.intake.model import Cell, Document, length_without_pictures
 
 MAX_CELLS = 5_000
 MAX_SOURCE = 5 * MB
@@ -18,6 +18,7 @@ _MAX_GAPS = 20
 _CELL_LIST = re.compile(r'"cells"\s*:\s*\[')
 _CELL_START = re.compile(r'\{\s*"(?:cell_type|attachments)"')
 _BETWEEN_CELLS = re.compile(r"[\s,]*")
+_CONFLICT_MARKER = re.compile(rb"^(<{7}|\|{7}|={7}|>{7})(?: [^\n]*)?\r?$", re.MULTILINE)
 
 
 class UnreadableFile(Exception):
@@ -33,6 +34,8 @@ class _Cell(msgspec.Struct):
     source: msgspec.Raw  # so that its size is known before it is built
     id: str | None = None
     metadata: _CellMetadata = _CellMetadata()
+    attachments: msgspec.Raw = msgspec.Raw()
+    outputs: msgspec.Raw = msgspec.Raw()
 
 
 class _NotebookJson(msgspec.Struct):
@@ -45,24 +48,59 @@ _SOURCE = msgspec.json.Decoder(str | list[str])
 
 
 def read_notebook(data: bytes, labels: Sequence[str] = ()) -> Document:
+    if whole := _read_whole(data, labels):
+        return whole
+    ours, theirs = (_read_whole(side, labels) for side in _sides_of_conflicts(data))
+    if not (ours and theirs):
+        return _salvage(data, labels)
+    if [cell.source for cell in ours.cells] != [cell.source for cell in theirs.cells]:
+        raise UnreadableFile(
+            "holds a Git merge conflict between two versions of its cells, and only you can say "
+            "which is meant. Resolve the lines between <<<<<<< and >>>>>>>, and save it again."
+        )
+    return ours
+
+
+def _read_whole(data: bytes, labels: Sequence[str]) -> Document | None:
     try:
         notebook = _DECODER.decode(data)
-        check_size(len(notebook.cells), sum(len(cell.source) for cell in notebook.cells))
+        size = sum(len(cell.source) for cell in notebook.cells)
+        if size > MAX_SOURCE:
+            texts = (str(cell.source, "latin-1").replace("\\/", "/") for cell in notebook.cells)
+            size = sum(map(length_without_pictures, texts))
+        check_size(len(notebook.cells), size)
         cells = [
-            _cell(cell.cell_type, _SOURCE.decode(cell.source), cell.id or cell.metadata.id)
+            Cell(
+                _kind(cell.cell_type),
+                _joined(_SOURCE.decode(cell.source)),
+                cell.id or cell.metadata.id or "",
+                bytes(cell.attachments),
+                cell.outputs,
+            )
             for cell in notebook.cells
         ]
         given = notebook.metadata.keys() & labels
         found = {key: msgspec.json.decode(notebook.metadata[key], type=str) for key in given}
     except (msgspec.DecodeError, ValueError, RecursionError):
-        return _salvage(data, labels)
+        return None
     return Document(cells, found)
+
+
+def _sides_of_conflicts(data: bytes) -> tuple[bytes, bytes]:
+    """The two files that Git could not merge. Both are empty if it left no marker."""
+    first, *rest = _CONFLICT_MARKER.split(data, maxsplit=8 * MAX_CELLS)
+    pieces = [(b">", first), *zip(rest[::2], rest[1::2], strict=True)] if rest else []
+    ours, theirs = (
+        b"".join(text for marker, text in pieces if marker[0] in kept) for kept in (b"<>", b"=>")
+    )
+    return ours, theirs
 
 
 def check_size(cells: int, source: int = 0) -> None:
     if cells > MAX_CELLS or source > MAX_SOURCE:
         raise UnreadableFile(
-            f"has more than {MAX_CELLS:,} cells, or more than {MAX_SOURCE // MB} MB in its cells."
+            f"has more than {MAX_CELLS:,} cells, or more than {MAX_SOURCE // MB} MB in its cells, "
+            "not counting pictures."
         )
 
 
@@ -99,8 +137,9 @@ def _salvage(data: bytes, labels: Sequence[str]) -> Document:
         for key in labels
         if (found := re.search(rf'"{key}"\s*:\s*"([\w.-]{{1,100}})"', text))
     }
-    check_size(len(cells), sum(len(cell.source) for cell in cells))
-    return Document(cells, values, damaged=gaps > 0)
+    document = Document(cells, values, damaged=gaps > 0)
+    check_size(len(cells), document.length())
+    return document
 
 
 def _loose_cell(value: Any) -> Cell:
@@ -109,12 +148,16 @@ def _loose_cell(value: Any) -> Cell:
         source = "\n".join(source)  # format 2 dropped the line ends
     metadata = value.get("metadata")
     id = value.get("id") or (metadata.get("id") if isinstance(metadata, dict) else "")
-    cell = _cell(value.get("cell_type") or "code", source, id if isinstance(id, str) else "")
     # JSON can spell half a surrogate pair, which nothing downstream could store.
-    source, id = (text.encode(errors="replace").decode() for text in (cell.source, cell.id))
-    return Cell(cell.kind, source, id)
+    texts = _joined(source), id if isinstance(id, str) else ""
+    source, id = (text.encode(errors="replace").decode() for text in texts)
+    attached, outputs = (json.dumps(value.get(key)).encode() for key in ("attachments", "outputs"))
+    return Cell(_kind(value.get("cell_type") or "code"), source, id, attached, msgspec.Raw(outputs))
 
 
-def _cell(kind: str, source: str | list[str], id: str | None) -> Cell:
-    text = source if isinstance(source, str) else "".join(source)
-    return Cell("code" if kind == "code" else "text", text, id or "")
+def _kind(cell_type: str) -> Literal["code", "text"]:
+    return "code" if cell_type == "code" else "text"
+
+
+def _joined(source: str | list[str]) -> str:
+    return source if isinstance(source, str) else "".join(source)

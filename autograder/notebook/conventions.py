@@ -4,6 +4,7 @@ Students hold handouts for a whole term, so whatever was once written must stay 
 """
 
 import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -19,7 +20,9 @@ VARIANT_CODE = re.compile(r"\bv-[0-9a-f]{12}\b")
 SETUP_ID = "setup"
 EXPORT = "grader.export(pdf=False)"
 PLACEHOLDER = "*Write your answer here.*"
+CODE_PLACEHOLDER = "# Write your code here. Staff will mark it."
 MARKER = re.compile(r"<!-- (\w+)-(?:prompt|answer|intro) -->")
+CHECKSUMS = re.compile(r"<!-- lines ([0-9a-f]*) -->")
 HEADING = re.compile(r"### \d+\.\d+ .* points?\)")
 CHECK = re.compile(r"""grader\.check\(["'](\w+)["']\)""")
 CELL_ID = re.compile(r"(?P<owner>\w+)-(?P<role>prompt|answer|check|intro|data)")
@@ -34,6 +37,7 @@ class AnswerCell:
 
 
 TEXT_CELL = AnswerCell("text", PLACEHOLDER)
+CODE_CELL = AnswerCell("code", CODE_PLACEHOLDER)
 
 
 def variable_cell(name: str) -> AnswerCell:
@@ -56,6 +60,15 @@ def cell_id(owner: str, role: Role) -> str:
 def marker(id: str) -> str:
     """This ends each text cell of a handout. Unlike a cell's id, it survives copying and Colab."""
     return f"<!-- {id} -->"
+
+
+def checksum(line: str) -> str:
+    return f"{zlib.crc32(line.strip().encode()):08x}"[:6]
+
+
+def checksums(text: str) -> str:
+    """This follows a marker, and tells our lines from a student's once a prompt is reworded."""
+    return f"<!-- lines {''.join(checksum(n) for n in text.splitlines() if n.strip())} -->"
 
 
 def data_heading(problem: str) -> str:

@@ -120,8 +120,11 @@ def _empty_cell(kind: str, id: str) -> Json:
     return dict(new_code_cell(id=id) if kind == "code" else new_markdown_cell(id=id))
 
 
+@lru_cache(maxsize=1024)
 def _text(id: str, text: str) -> Json:
-    return _empty_cell("text", id) | {"source": f"{text.strip()}\n\n{conventions.marker(id)}"}
+    checksums = "" if text == conventions.PLACEHOLDER else conventions.checksums(text)
+    source = f"{text.strip()}\n\n{conventions.marker(id)}{checksums}"
+    return _empty_cell("text", id) | {"source": source}
 
 
 def _code(id: str, source: str) -> Json:

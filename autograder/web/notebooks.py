@@ -4,7 +4,7 @@ from flask import Blueprint, abort
 from werkzeug import Response
 
 from biograde.autograder.course.submitted import as_handed_in, work_in
-from biograde.autograder.notebook.conventions import purpose
+from biograde.autograder.notebook.whole import whole_notebook
 from biograde.autograder.scoring.attempts import Attempt
 from biograde.autograder.web.site import assignment, class_scores, download, page
 
@@ -17,9 +17,9 @@ def _attempt(number: int) -> Attempt:
 
 @pages.get("/a/<assignment>/submissions/<int:number>")
 def notebook(number: int) -> str:
-    """The cells' source, as text. The page names nobody, as markers come here too."""
+    """The page names nobody, as markers come here too."""
     work = work_in(assignment(), _attempt(number))
-    return page("staff/notebook.html", work=work, purpose=purpose, number=number)
+    return page("staff/notebook.html", work=work, shown=whole_notebook(work), number=number)
 
 
 @pages.get("/a/<assignment>/submissions/<int:number>/file")

@@ -36,7 +36,7 @@ def shows(page, text):
     expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
     page.wait_for_load_state()
     assert fits(page)
-    assert not page.locator("main script, main img").count()
+    assert not page.locator("main script, main img[src]").count()
     assert page.evaluate(
         "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')]"
         ".every(field => field.labels.length || field.ariaLabel)"
@@ -105,7 +105,7 @@ def test_the_path_of_staff(browser, tmp_path):
     gradebook = lms.write_gradebook(tmp_path / "grades.csv", "canvas", people, points=44)
     portal = Portal(tmp_path / "course", f"due = {days(-1)}", read_roster(gradebook))
     first, second, third = (person.number for person in people)
-    written = {WRITTEN: SCRIPT, "assay_rationale": ""}
+    written = {WRITTEN: f"`{SCRIPT}`", "assay_rationale": ""}
     files = {
         first: {"ps3.ipynb": portal.notebook(first, **written)},
         second: {"ps3.ipynb": portal.notebook(first, **written)},
