@@ -128,11 +128,17 @@ def _order(item: Any) -> tuple[float, str]:
     return (item, "") if isinstance(item, int | float) else (math.inf, str(item))
 
 
+def labelled(labels: list[Any], entries: list[Any]) -> Any:
+    """A dict, or a list where the labels only count from 0, or repeat."""
+    by_position = labels == list(range(len(labels))) or len(set(labels)) < len(labels)
+    return entries if by_position else dict(zip(labels, entries))
+
+
 def _from_pandas(value: Any) -> Any:
-    rows = value.tolist() if value.ndim == 1 else [value.iloc[i] for i in range(len(value))]
-    labels = value.index.tolist()
-    numbered = labels == list(range(len(labels))) or len(set(labels)) < len(labels)
-    return rows if numbered else dict(zip(labels, rows, strict=True))
+    if value.ndim == 1:
+        return labelled(value.index.tolist(), value.tolist())
+    columns, rows = value.columns.tolist(), value.to_numpy(dtype=object).tolist()
+    return labelled(value.index.tolist(), [labelled(columns, row) for row in rows])
 
 
 def _from_sympy(value: Any) -> Any:
