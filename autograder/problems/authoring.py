@@ -2,138 +2,25 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, TypeVar
 
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.errors import InputError, unknown
-from biograde.autograder.figures.figure import Figure
-from biograde.autograder.problems.exposition import Step
-from biograde.autograder.problems.misconceptions import Misconception, WrongSolution, rules_of
+from biograde.autograder.problems.hooks import Solver, docstring_of, innermost, name_of, signature
+from biograde.autograder.problems.misconceptions import Misconception
+from biograde.autograder.problems.parts import (
+    AutomaticPart,
+    FunctionPart,
+    P,
+    Part,
+    ValuePart,
+    WrittenPart,
+)
+from biograde.autograder.problems.rejection import Rejected, require
 
-Solver = Callable[..., Any]
-S = TypeVar("S", bound=Solver)
-
-
-class Rejected(Exception):
-    """This data does not suit the problem."""
-
-    part = "a part"
-
-
-def require(condition: object, what: str) -> None:
-    """In a draw: draw again unless `condition` holds. In a solution: the part needs this."""
-    if not condition:
-        raise Rejected(what)
-
-
-@dataclass
-class Part:
-    id: str
-    title: str
-    prompt: str
-    """Markdown with $mathematics$; a jinja template over the data's fields and `data` itself."""
-    points: float
-    follows: tuple[str, ...] = field(default=(), kw_only=True)
-    """The parts whose answers it builds on."""
-
-    def __post_init__(self) -> None:
-        self.points = float(self.points)
-
-    @cached_property
-    def wrong_solutions(self) -> list[WrongSolution]:
-        return []
-
-    def with_precision(self, **precision: float) -> Self:
-        """Raise TypeError if the answer has no digits to count."""
-        raise TypeError("staff mark it")
-
-
-@dataclass
-class AutomaticPart(Part):
-    kind: Kind
-    solve: Solver
-    known: list[Misconception] = field(default_factory=list, kw_only=True)
-    """All of the problem's misconceptions, in a list that its parts share."""
-
-    @cached_property
-    def wrong_solutions(self) -> list[WrongSolution]:
-        """How each misconception that shows in this part solves it."""
-        return [wrong for each in self.known if (wrong := each.solution_of(self))]
-
-    def with_precision(self, **precision: float) -> Self:
-        return replace(self, kind=self.kind.with_precision(**precision))
-
-    def misconception(
-        self, hint: str, *, name: str = "", always: bool = True, kind: Kind | None = None
-    ) -> Callable[[S], S]:
-        """Declare a misconception that shows in this part alone. See `Misconception.on`."""
-
-        def register(solve: S) -> S:
-            self.known.append(misconception := Misconception(name or solve.__name__, hint))
-            return misconception.on(self, always=always, kind=kind)(solve)
-
-        return register
-
-
-@dataclass
-class ValuePart(AutomaticPart):
-    """The student assigns a variable. Each hook takes the data first."""
-
-    alternatives: Solver | None = None
-    checker: Solver | None = None
-    qualifier: Solver | None = None
-    steps: Callable[..., Iterable[Step]] | None = None
-    drawing: Callable[..., Figure | None] | None = None
-
-    def also_right(self, alternatives: S) -> S:
-        """Yield other right answers, such as other tie-breaks. Takes the solution's parameters."""
-        self.alternatives = alternatives
-        return alternatives
-
-    def accepts(self, checker: S) -> S:
-        """Say whether `(data, answer)` is right, where the right answers are too many to list."""
-        self.checker = checker
-        return checker
-
-    def follows_if(self, qualifier: S) -> S:
-        """Say whether wrong earlier answers deserve follow-through. The solution's parameters."""
-        self.qualifier = qualifier
-        return qualifier
-
-    def working(self, steps: S) -> S:
-        """Yield the Steps of the worked solution. Takes the solution's parameters."""
-        self.steps = steps
-        return steps
-
-    def figure(self, drawing: S) -> S:
-        """Draw `(data, answer)`. The answer may be a student's, so draw nothing from the key."""
-        self.drawing = drawing
-        return drawing
-
-
-@dataclass
-class FunctionPart(AutomaticPart):
-    """The student writes a function. A case is a record that holds its parameters as fields."""
-
-    cases: Solver
-    hidden: int
-    edges: Mapping[str, Any]
-    example: Any
-
-    @property
-    def parameters(self) -> tuple[str, ...]:
-        code = self.solve.__code__
-        return code.co_varnames[: code.co_argcount]
-
-
-@dataclass
-class WrittenPart(Part):
-    rubric: Mapping[str, float]
-    """What an answer should show, each with its share of the points."""
-    form: Literal["words", "plot", "code"] = "words"
+__all__ = ["FunctionPart", "Part", "Problem", "Rejected", "ValuePart", "WrittenPart", "require"]
+A = TypeVar("A", bound=AutomaticPart)
 
 
 class Problem:
@@ -163,7 +50,7 @@ class Problem:
         self.parts: dict[str, Part] = {}
         self.automatic: list[AutomaticPart] = []
         self.misconceptions: list[Misconception] = []
-        self.source = Path(draw.__code__.co_filename)
+        self.source = Path(innermost(draw).__code__.co_filename)
         """The file that declares it. The bank corrects this, as `draw` may be imported."""
         self.own_code = ""
         """A digest of the course's code that it is made of. It is empty for a built-in problem."""
@@ -246,6 +133,8 @@ class Problem:
         parts: Sequence[AutomaticPart] | None = None,
         sometimes: Sequence[AutomaticPart] = (),
         always: bool = True,
+        credit: float = 0,
+        shortcut: bool = False,
         **rules: Any,
     ) -> Misconception:
         """Declare one mistake, however many parts it shows in.
@@ -254,11 +143,16 @@ class Problem:
         that takes one of its `rules`, or in those of them that `parts` lists. A draw on which it
         gives the right answer is rejected, except in the parts listed as `sometimes`, or if
         `always` is false. Where no swapped rule describes it, use `Misconception.on`.
+
+        `credit` is the least share that the mistake earns wherever it is named. Once it has cost
+        marks in one part, it earns at least half in each later one, unless it is a `shortcut`:
+        a way round the method, and not a slip within it.
         """
         if any(name == each.name for each in self.misconceptions):
             raise ValueError(f"the misconception {name} is declared twice; give it parts with .on")
         only = None if parts is None else {part.id for part in parts}
-        declared = Misconception(name, hint, rules, only, {part.id for part in sometimes}, always)
+        optional = {part.id for part in sometimes}
+        declared = Misconception(name, hint, rules, only, optional, always, credit, shortcut)
         self.misconceptions.append(declared)
         return declared
 
@@ -266,7 +160,7 @@ class Problem:
         """Raise ValueError for one that could never be named, as after a misspelt rule."""
         for part in self.automatic:  # A part may have been used before all were declared.
             vars(part).pop("wrong_solutions", None)
-        taken = {rule for part in self.automatic for rule in rules_of(part.solve)}
+        taken = {rule for part in self.automatic for rule in signature(part.solve).rules}
         for each in self.misconceptions:
             if unused := sorted(each.rules.keys() - taken):
                 raise ValueError(
@@ -279,12 +173,12 @@ class Problem:
                     "a wrong solution with .on(part)."
                 )
 
-    def _add_automatic(self, part: "A") -> "A":
+    def _add_automatic(self, part: A) -> A:
         part.known = self.misconceptions
         self.automatic.append(self._add(part))
         return part
 
-    def _add(self, part: "P") -> "P":
+    def _add(self, part: P) -> P:
         if part.id in self.parts or not part.id.isidentifier():
             raise ValueError(f"{part.id!r} must be a Python name that no other part has")
         self.parts[part.id] = part
@@ -294,14 +188,14 @@ class Problem:
     def sizes(self) -> dict[str, Any]:
         """The sizes that an assignment can set, with their defaults."""
         functions = (f for f in (self.sample, self.read, self.draw) if f is not None)
-        return {name: value for f in functions for name, value in sizes_of(f).items()}
+        return {name: value for f in functions for name, value in signature(f).defaults.items()}
 
     def check_sizes(self, sizes: Mapping[str, Any], *, has_file: bool) -> None:
         defaults = self.sizes if sizes else {}
         for name, value in sizes.items():
             if name not in defaults:
                 raise InputError(f"in {self.name}: {unknown('size', name, defaults)}")
-            if not has_file and name not in sizes_of(self.draw):
+            if not has_file and name not in signature(self.draw).defaults:
                 raise InputError(f"in {self.name}: {name} applies only to a data file of your own.")
             wanted = type(defaults[name])
             if wanted in (int, bool, str) and type(value) is not wanted:
@@ -310,20 +204,12 @@ class Problem:
                 raise InputError(f"in {self.name}: {name} must be at least 1.")
 
 
-P = TypeVar("P", bound=Part)
-A = TypeVar("A", bound=AutomaticPart)
-
-
-def sizes_of(function: Solver) -> dict[str, Any]:
-    parameters = inspect.signature(function).parameters.values()
-    return {p.name: p.default for p in parameters if p.default is not p.empty}
-
-
 def _title(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
 def _heading(solve: Solver, title: str) -> tuple[str, str, str]:
-    if not solve.__doc__:
-        raise ValueError(f"{solve.__name__} needs a docstring, which is its prompt")
-    return solve.__name__, title or _title(solve.__name__), inspect.cleandoc(solve.__doc__)
+    name, prompt = name_of(solve), docstring_of(solve)
+    if not prompt:
+        raise ValueError(f"{name} needs a docstring, which is its prompt")
+    return name, title or _title(name), prompt

@@ -11,6 +11,7 @@ from biograde.autograder.disk import PACKAGE
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems import own_code
 from biograde.autograder.problems.authoring import Problem, Rejected
+from biograde.autograder.problems.hooks import innermost, name_of
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.simulation import SIMULATED
 
@@ -67,9 +68,9 @@ def _load(name: str, file: Path, folder: Path, package: str) -> Problem:
     problem = getattr(main, "problem", None)
     if not isinstance(problem, Problem) or problem.name != name:
         raise InputError(_undeclared(name, file))
-    if "return" not in problem.draw.__annotations__:
+    if "return" not in innermost(problem.draw).__annotations__:
         raise InputError(
-            f"{file}: annotate what {problem.draw.__name__} returns, the data's class."
+            f"{file}: annotate what {name_of(problem.draw)} returns, the data's class."
         )
     try:
         problem.check_misconceptions()

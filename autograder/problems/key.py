@@ -1,18 +1,20 @@
 """The right answers for one set of data, and the known wrong ones. Computed when first needed."""
 
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
 
 from biograde.autograder.answers.kind import Kind
-from biograde.autograder.answers.plain import to_plain_unbounded
 from biograde.autograder.problems import records
-from biograde.autograder.problems.authoring import Rejected, Solver, ValuePart
+from biograde.autograder.problems.hooks import Solver, signature
+from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.misconceptions import WrongSolution
+from biograde.autograder.problems.parts import ValuePart
 from biograde.autograder.problems.section import Section
 
 Earlier = Sequence[Any]
@@ -37,8 +39,9 @@ class Key:
     def __getitem__(self, part_id: str) -> "PartKey":
         if part_id not in self._parts:
             part = cast(ValuePart, self.section.parts[part_id])
-            earlier = [self[name].answer for name in part.follows]
-            self._parts[part_id] = PartKey(part, self.kind(part), self.data, earlier)
+            followed = [self[name] for name in part.follows]
+            earlier = [each.answer for each in followed]
+            self._parts[part_id] = PartKey(part, self.kind(part), self.data, followed, earlier)
         return self._parts[part_id]
 
     def kind(self, part: ValuePart) -> Kind:
@@ -51,36 +54,22 @@ class Key:
 
 
 @dataclass(frozen=True)
-class PartKey:
+class PartKey(Judge):
     """One part on one set of data, given the earlier answers: the key's, or a student's."""
 
     part: ValuePart
     kind: Kind
     data: Any
+    followed: Sequence["PartKey"]
     earlier: Earlier
 
     def given(self, earlier: Earlier) -> "PartKey":
-        return PartKey(self.part, self.kind, self.data, earlier)
+        return PartKey(self.part, self.kind, self.data, self.followed, earlier)
 
     def call(self, hook: Solver) -> Any:
         """A hook may leave out the earlier answers that it does not need."""
-        return hook(self.data, *self.earlier[: _positional(hook) - 1])
-
-    def standard(self, value: Any) -> Any:
-        return self.kind.read(to_plain_unbounded(value))
-
-    @cached_property
-    def answer(self) -> Any:
-        try:
-            return self.standard(self.call(self.part.solve))
-        except Rejected as error:
-            error.part = self.part.id
-            raise
-
-    @cached_property
-    def alternatives(self) -> list[Any]:
-        found = self.call(self.part.alternatives) if self.part.alternatives else ()
-        return [self.standard(value) for value in found]
+        taken = signature(hook).taken(["", *self.part.follows])
+        return hook(self.data, *self.earlier[: max(0, taken - 1)])
 
     @cached_property
     def mistakes(self) -> dict[WrongSolution, Any]:
@@ -93,28 +82,33 @@ class PartKey:
                     made[mistake] = self.standard(value)
         return made
 
-    def credit(self, given: Any) -> float:
-        best = self.kind.credit(given, self.answer)
-        if best < 1:
-            checker = self.part.checker
-            if checker and not self.kind.flaw(given) and checker(self.data, given):
-                return 1.0
-            best = max([best, *(self.kind.credit(given, other) for other in self.alternatives)])
-        return best
+    @cached_property
+    def carried(self) -> dict[WrongSolution, Any]:
+        """What each misconception gives here when the earlier answers were made with it too."""
+        own = {mistake.name: mistake for mistake in self.part.wrong_solutions}
+        before = [
+            {m.name: (m, value) for m, value in (*each.mistakes.items(), *each.carried.items())}
+            for each in self.followed
+        ]
+        made = {}
+        for name, (origin, _) in ChainMap(*before).items():
+            pairs = zip(before, self.earlier, strict=True)
+            redone = self.given([m[name][1] if name in m else right for m, right in pairs])
+            mistake = own.get(name) or replace(origin, solve=self.part.solve, kind=None)
+            # No solution was written for wrong earlier answers.
+            with suppress(Exception), np.errstate(all="ignore"):
+                if (value := redone.call(mistake.solve)) is not None:
+                    made[mistake] = self.standard(value)
+        return made
 
     def diagnose(self, given: Any) -> list[WrongSolution]:
-        return [
-            mistake
-            for mistake, wrong in self.mistakes.items()
-            if (mistake.kind.for_data(self.data) if mistake.kind else self.kind).credit(
-                given, wrong
-            )
-            == 1
-        ]
+        return self._matching(given, self.mistakes)
 
+    def diagnose_carried(self, given: Any) -> list[WrongSolution]:
+        return self._matching(given, self.carried)
 
-def _positional(hook: Solver) -> int:
-    """How many arguments the hook still takes by position."""
-    if isinstance(hook, partial):
-        return _positional(hook.func) - len(hook.args)
-    return hook.__code__.co_argcount
+    def _matching(self, given: Any, made: Mapping[WrongSolution, Any]) -> list[WrongSolution]:
+        def kind(mistake: WrongSolution) -> Kind:
+            return mistake.kind.for_data(self.data) if mistake.kind else self.kind
+
+        return [each for each, wrong in made.items() if kind(each).credit(given, wrong) == 1]

@@ -1,13 +1,12 @@
 """Known mistakes, and how each of them solves a part."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from biograde.autograder.answers.kind import Kind
-
-S = TypeVar("S", bound=Callable[..., Any])
+from biograde.autograder.problems.hooks import S, signature
 
 
 class SolvedPart(Protocol):
@@ -26,6 +25,8 @@ class WrongSolution:
     solve: Callable[..., Any]
     always: bool
     kind: Kind | None = None
+    credit: float = 0
+    shortcut: bool = False
 
 
 @dataclass(eq=False)
@@ -38,21 +39,34 @@ class Misconception:
     only: Collection[str] | None = None
     sometimes: Collection[str] = ()
     always: bool = True
+    credit: float = 0
+    shortcut: bool = False
     _written: dict[str, WrongSolution] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        _check_credit(self.name, self.credit)
+
     def on(
-        self, *parts: SolvedPart, always: bool | None = None, kind: Kind | None = None
+        self,
+        *parts: SolvedPart,
+        always: bool | None = None,
+        kind: Kind | None = None,
+        credit: float | None = None,
+        shortcut: bool | None = None,
     ) -> Callable[[S], S]:
         """Solve these parts in the wrong way, with a function of the solution's parameters.
 
         It returns None on data where the mistake cannot be made. `kind` is a looser answer type
-        by which to recognise the mistake in a value, such as a tree without its root.
+        by which to recognise the mistake in a value, such as a tree without its root. The other
+        options replace the misconception's own, in these parts.
         """
+        _check_credit(self.name, credit or 0)
+        options = {"always": always, "kind": kind, "credit": credit, "shortcut": shortcut}
+        stated: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
 
         def register(solve: S) -> S:
             for part in parts:
-                required = self._is_required(part) if always is None else always
-                self._written[part.id] = WrongSolution(self.name, self.hint, solve, required, kind)
+                self._written[part.id] = replace(self._in(part, solve), **stated)
             return solve
 
         return register
@@ -61,16 +75,22 @@ class Misconception:
         """None if the misconception does not show in this part."""
         if part.id in self._written:
             return self._written[part.id]
-        swapped = {name: self.rules[name] for name in rules_of(part.solve) if name in self.rules}
+        rules = signature(part.solve).rules
+        swapped = {name: self.rules[name] for name in rules if name in self.rules}
         if not swapped or (self.only is not None and part.id not in self.only):
             return None
-        solve = partial(part.solve, **swapped)
-        return WrongSolution(self.name, self.hint, solve, self._is_required(part))
+        return self._in(part, partial(part.solve, **swapped))
 
-    def _is_required(self, part: SolvedPart) -> bool:
-        return self.always and part.id not in self.sometimes
+    def _in(self, part: SolvedPart, solve: Callable[..., Any]) -> WrongSolution:
+        required = self.always and part.id not in self.sometimes
+        return WrongSolution(
+            self.name, self.hint, solve, required, None, self.credit, self.shortcut
+        )
 
 
-def rules_of(solve: Callable[..., Any]) -> Collection[str]:
-    """The names of a solution's keyword-only parameters."""
-    return solve.__kwdefaults__ or ()
+def _check_credit(name: str, credit: float) -> None:
+    if not isinstance(credit, int | float) or not 0 <= credit < 1:
+        raise ValueError(
+            f"the credit of {name} is a share of the part's points. Give one from 0 to below 1, "
+            "such as 0.5"
+        )

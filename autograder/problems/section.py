@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from biograde.autograder.errors import InputError
-from biograde.autograder.problems.authoring import P, Part, Problem, Rejected, Solver, sizes_of
+from biograde.autograder.problems.authoring import Problem, Rejected
+from biograde.autograder.problems.hooks import Solver, innermost, signature
+from biograde.autograder.problems.parts import P, Part
 from biograde.autograder.problems.records import Fields, unpack
 
 
@@ -50,7 +52,7 @@ class Section:
 
     def call(self, function: Solver, *arguments: Any) -> Any:
         """Call one of the problem's sources of data with the sizes that it takes."""
-        taken = sizes_of(function) if self.sizes else ()
+        taken = signature(function).defaults
         return function(*arguments, **{k: v for k, v in self.sizes.items() if k in taken})
 
     @cached_property
@@ -66,7 +68,7 @@ class Section:
     @cached_property
     def record(self) -> Any:
         """The class of the problem's data."""
-        return typing.get_type_hints(self.problem.draw)["return"]
+        return typing.get_type_hints(innermost(self.problem.draw))["return"]
 
     def restore(self, packed: Fields) -> Any:
         try:

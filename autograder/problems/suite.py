@@ -1,19 +1,23 @@
 """The inputs on which a student's function is called. The whole class shares them."""
 
 import copy
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_type_hints
 
 import numpy as np
 from msgspec import Struct
 
 from biograde.autograder.answers.kind import Kind
-from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.problems import records
-from biograde.autograder.problems.authoring import FunctionPart, Solver
+from biograde.autograder.problems.hooks import Solver, innermost, signature
+from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.misconceptions import WrongSolution
+from biograde.autograder.problems.parts import FunctionPart
+
+_ROUNDING = 1e-9
 
 
 class Inputs(Struct, frozen=True):
@@ -26,12 +30,63 @@ class Inputs(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Case:
-    arguments: tuple[Any, ...]
-    kind: Kind
+class Case(Judge):
+    part: FunctionPart
+    packed: records.Fields
+
+    @cached_property
+    def data(self) -> Any:
+        return _as_record(self.part, records.unpack(self.packed))
+
+    @cached_property
+    def kind(self) -> Kind:  # type: ignore[override]
+        return self.part.kind.for_data(self.data)
+
+    @cached_property
+    def arguments(self) -> tuple[Any, ...]:
+        """All of the case that a student's code is given."""
+        fields = signature(self.part.solve).defaults | records.fields_of(self.data)
+        return tuple(fields[name] for name in self.part.parameters)
+
+    @property
+    def literals(self) -> list[str]:
+        packed = records.pack(dict(zip(self.part.parameters, self.arguments, strict=True)))
+        return [records.literal(value) for value in packed.values()]
+
+    def call(self, hook: Solver) -> Any:
+        taken = signature(hook).taken(self.part.parameters)
+        return hook(*copy.deepcopy(self.arguments[:taken]))
 
     def result(self, solve: Solver) -> Any:
-        return self.kind.read(to_plain(solve(*copy.deepcopy(self.arguments))))
+        return self.standard(self.call(solve))
+
+    def credit(self, given: Any) -> float:
+        """Only a scored function earns a share of one input."""
+        if given is None:
+            return 0.0
+        if self.part.scorer is None:
+            return float(super().credit(given) == 1)
+        share = float(self.ask(self.part.scorer, given))
+        if not -_ROUNDING <= share <= 1 + _ROUNDING:
+            raise ValueError(f"the score of {self.part.id} is {share:g}. Keep it from 0 to 1")
+        return 1.0 if share > 1 - _ROUNDING else max(0.0, share)
+
+
+def _as_record(part: FunctionPart, fields: records.Fields) -> Any:
+    """A case in the class that its author gave it, if that can be told and still fits."""
+    written = (type(case) for case in (*part.edges.values(), part.example) if case is not None)
+    for record in (_returned_by(part.cases), *written):
+        if isinstance(record, type) and not issubclass(record, dict):
+            with suppress(TypeError):
+                return record(**fields)
+    return SimpleNamespace(**fields)
+
+
+def _returned_by(draw: Solver) -> Any:
+    try:
+        return get_type_hints(innermost(draw)).get("return")
+    except NameError:
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,30 +94,20 @@ class Suite:
     part: FunctionPart
     inputs: Inputs
 
-    def _case(self, packed: records.Fields) -> Case:
-        fields = records.unpack(packed)
-        arguments = tuple(fields[name] for name in self.part.parameters)
-        return Case(arguments, self.part.kind.for_data(SimpleNamespace(**fields)))
-
     @cached_property
     def example(self) -> Case:
-        return self._case(self.inputs.example)
-
-    @cached_property
-    def example_arguments(self) -> list[str]:
-        return [records.literal(self.inputs.example[name]) for name in self.part.parameters]
-
-    @cached_property
-    def example_answer(self) -> Any:
-        return self.example.result(self.part.solve)
+        return Case(self.part, self.inputs.example)
 
     @cached_property
     def hidden(self) -> list[Case]:
-        return [self._case(packed) for packed in self.inputs.hidden]
+        return [Case(self.part, packed) for packed in self.inputs.hidden]
 
     @cached_property
     def answers(self) -> list[Any]:
-        return [case.result(self.part.solve) for case in self.hidden]
+        return [case.answer for case in self.hidden]
+
+    def credits(self, given: list[Any]) -> list[float]:
+        return [case.credit(result) for case, result in zip(self.hidden, given, strict=True)]
 
     @cached_property
     def mistakes(self) -> dict[WrongSolution, list[Any]]:
@@ -85,18 +130,18 @@ class Suite:
         ]
 
     def shows(self, mistake: WrongSolution) -> bool:
-        wrong = self.mistakes[mistake]
         return any(
             value is not None
-            and case.kind.credit(value, right) < 1
-            and case.kind.credit(case.kind.rounded(value), right) < 1
-            for case, value, right in zip(self.hidden, wrong, self.answers, strict=True)
+            and case.credit(value) < 1
+            and case.credit(case.kind.rounded(value)) < 1
+            for case, value in zip(self.hidden, self.mistakes[mistake], strict=True)
         )
 
 
 def _try(case: Case, mistake: WrongSolution) -> Any:
     try:
         with np.errstate(all="ignore"):
-            return case.result(mistake.solve)
+            value = case.call(mistake.solve)
+        return None if value is None else case.standard(value)
     except (ArithmeticError, ValueError):
         return None

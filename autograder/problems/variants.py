@@ -13,7 +13,7 @@ from biograde.autograder.problems.authoring import FunctionPart, Rejected, requi
 from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.records import Fields, fields_of, pack
 from biograde.autograder.problems.section import Section
-from biograde.autograder.problems.suite import Inputs, Suite
+from biograde.autograder.problems.suite import Case, Inputs, Suite
 
 MAX_DRAWS = 2000
 SAMPLE_DRAWS = 40
@@ -84,8 +84,15 @@ def _require_fair(part_key: PartKey, key: Key) -> None:
 def draw_suite(part: FunctionPart, rng: np.random.Generator) -> Suite:
     """Hidden inputs on which every misconception shows."""
 
+    def scored_in_full() -> Fields:
+        packed = pack(fields_of(_until_accepted(lambda: part.cases(rng), Counter(), part.id)))
+        if part.scorer:
+            drawn = Case(part, packed)
+            require(drawn.credit(drawn.answer) == 1, "a score of 1 for the solution's own result")
+        return packed
+
     def case() -> Fields:
-        return pack(fields_of(_until_accepted(lambda: part.cases(rng), Counter(), part.id)))
+        return _until_accepted(scored_in_full, Counter(), part.id, limit=50)
 
     def attempt() -> Suite:
         edges = [pack(fields_of(edge)) for edge in part.edges.values()]

@@ -15,6 +15,7 @@ from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw, draw_suite
 from biograde.autograder.reports import solutions
 from biograde.autograder.sandbox.protocol import Failure, Result, Trial
+from biograde.autograder.sources.generated.allowance import charged
 from biograde.autograder.sources.generated.function_marks import mark_function
 from biograde.autograder.sources.generated.source import GeneratedProblem
 from biograde.autograder.sources.generated.value_marks import mark_value
@@ -68,7 +69,7 @@ def mark_cells(name, drawn, cells, suite_seed=0):
                 inputs = suite(name, part.id, suite_seed)
                 hidden = [_call(value, case) for case in inputs.hidden]
                 trial = Trial([_call(value, inputs.example)], hidden)
-                marks[part.id] = mark_function(inputs, [trial])
+                marks[part.id] = mark_function(inputs, [trial], charged(section(name), marks))
             else:
                 marks[part.id] = mark_value(drawn.key, part.id, [to_plain(value)], marks)
     return marks

@@ -16,11 +16,14 @@ from biograde.autograder.problems.authoring import FunctionPart, Problem
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.rendering import render
 from biograde.autograder.sandbox.protocol import Calls, Read
+from biograde.autograder.sources.generated.allowance import charged
 from biograde.autograder.sources.generated.function_marks import mark_function
 from biograde.autograder.sources.generated.part_question import PartQuestion
 
 _for_the_class = lru_cache(maxsize=64)
 """Everyone has the same suite, so what is made from it is made once."""
+_ANY_RESULT = "(lambda kind: vars(kind).update(credit=lambda *_: 1) or kind)({})"
+"""The judge's code stays with the grader, so the self-check takes any result of the right form."""
 
 
 class FunctionQuestion(PartQuestion[FunctionPart]):
@@ -45,7 +48,8 @@ class FunctionQuestion(PartQuestion[FunctionPart]):
         return Request([Read(self.part.id)], {self.part.id: _calls(self.suite)})
 
     def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
-        return mark_function(self.suite, answers.outcome.trials.get(self.part.id, []))
+        trials = answers.outcome.trials.get(self.part.id, [])
+        return mark_function(self.suite, trials, charged(self.key.section, earlier))
 
     def explain(self, mark: Mark) -> Explanation:
         return Explanation("On the example, your function gives", self.part.id)
@@ -57,15 +61,18 @@ def _example(suite: Suite) -> str:
     return render(
         "notebook/example.md",
         part=suite.part,
-        arguments=suite.example_arguments,
-        result=kind.show(kind.rounded(suite.example_answer)),
+        arguments=suite.example.literals,
+        result=kind.show(kind.rounded(suite.example.answer)),
     )
 
 
 @_for_the_class
 def _example_check(suite: Suite) -> SelfCheck:
-    arguments = f"[{', '.join(suite.example_arguments)}]"
-    return repr(suite.example.kind), (arguments, to_plain(suite.example_answer))
+    arguments = f"[{', '.join(suite.example.literals)}]"
+    kind = repr(suite.example.kind)
+    if not suite.part.has_one_result:
+        kind = _ANY_RESULT.format(kind)
+    return kind, (arguments, to_plain(suite.example.answer))
 
 
 @_for_the_class

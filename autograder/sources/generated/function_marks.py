@@ -1,19 +1,23 @@
 """Mark the parts that ask for a function."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from biograde.autograder.answers.kind import Unreadable, clip
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.marking.marks import MAX_SHOWN, CodeError, Mark, Verdict, best, failed
+from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.suite import Case, Suite
 from biograde.autograder.sandbox.protocol import Result, Trial
+from biograde.autograder.sources.generated.allowance import allowance
+from biograde.autograder.sources.generated.effort import is_copied, is_guessable, is_trivial
 
 
-def mark_function(suite: Suite, trials: Sequence[Trial]) -> Mark:
+def mark_function(suite: Suite, trials: Sequence[Trial], charged: Collection[str] = ()) -> Mark:
     """The better definition counts, or the last if its results could be guessed."""
     marks = [
-        _mark_trial(suite, trial) for trial in trials[-1 if suite.example.kind.chance else 0 :]
+        _mark_trial(suite, trial, charged)
+        for trial in trials[-1 if suite.example.kind.chance else 0 :]
     ]
     return best(marks)
 
@@ -31,15 +35,19 @@ def _read(case: Case, result: Result) -> tuple[Any, str]:
     return value, case.kind.flaw(value)
 
 
-def _mark_trial(suite: Suite, trial: Trial) -> Mark:
+def _mark_trial(suite: Suite, trial: Trial, charged: Collection[str]) -> Mark:
     # Only the example is ever shown: what comes of a hidden input could give that input away.
     example, form = _read(suite.example, trial.examples[0])
     given = [
         _read(case, result)[0] for case, result in zip(suite.hidden, trial.hidden, strict=True)
     ]
-    passed = suite.agreement(given, suite.answers)
+    credits = suite.credits(given)
+    passed = [credit == 1 for credit in credits]
+    share = sum(credits) / len(credits)
     shown = "" if example is None else clip(suite.example.kind.show(example), MAX_SHOWN)
     detail = f"Right on {sum(passed)} of {len(passed)} hidden inputs."
+    if suite.part.scorer:
+        detail = f"It scores {share:.0%} on average, on {len(passed)} hidden inputs."
     failure = next((r.failure for r in [*trial.examples, *trial.hidden] if r.failure), None)
     check = f"{CodeError(failure).place}: {failure.message}" if failure else form
     if all(passed):
@@ -48,9 +56,11 @@ def _mark_trial(suite: Suite, trial: Trial) -> Mark:
     edges = [edge for edge, right in zip(suite.inputs.edges, passed, strict=False) if not right]
     if edges and any(passed):
         detail += f" Among those that failed: {'; '.join(edges)}."
-    credit = suite.example.kind.beyond_chance(sum(passed) / len(passed))
+    credit = share if suite.part.scorer else suite.example.kind.beyond_chance(share)
     if mistakes := suite.diagnose(given):
-        verdict = Verdict.MISCONCEPTION
+        verdict, least = Verdict.MISCONCEPTION, allowance(mistakes, charged)
+        if least > credit and _took_work(suite, given, mistakes):
+            credit = least
     elif credit:
         verdict = Verdict.PARTLY
     elif failure:
@@ -69,3 +79,17 @@ def _mark_trial(suite: Suite, trial: Trial) -> Mark:
         CodeError(failure) if failure else None,
         check=check,
     )
+
+
+def _took_work(suite: Suite, given: list[Any], mistakes: Sequence[WrongSolution]) -> bool:
+    """Whether the results that match the mistake are more than a constant, a copy or a guess."""
+    matched = zip(suite.hidden, given, suite.mistakes[mistakes[0]], strict=True)
+    results = [
+        result
+        for case, result, wrong in matched
+        if wrong is not None
+        and not (is_trivial(result) and not case.kind.chance)
+        and not is_copied(result, case.arguments)
+    ]
+    varied = any(result != results[0] for result in results)
+    return varied and not is_guessable(suite.example.kind, *results)

@@ -12,9 +12,10 @@ from biograde.autograder.marking.marks import Mark, Verdict
 from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
 from biograde.autograder.notebook.conventions import AnswerCell
 from biograde.autograder.notebook.writing import SelfCheck
-from biograde.autograder.problems.authoring import P, Problem
+from biograde.autograder.problems.authoring import Problem
 from biograde.autograder.problems.bank import blame
 from biograde.autograder.problems.key import Key
+from biograde.autograder.problems.parts import P
 from biograde.autograder.problems.records import fields_of
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.rendering import fill
@@ -23,6 +24,13 @@ from biograde.autograder.rendering import fill
 def with_data(text: str, key: Key) -> str:
     is_template = "{{" in text or "{%" in text
     return fill(text, {"data": key.data, **fields_of(key.data)}) if is_template else text
+
+
+def _hints(problem: Problem, id: str) -> dict[str, str]:
+    """A mistake can be carried into a part from those that it follows."""
+    part = problem.parts[id]
+    carried = {name: hint for each in part.follows for name, hint in _hints(problem, each).items()}
+    return carried | {wrong.name: wrong.hint for wrong in part.wrong_solutions}
 
 
 @dataclass
@@ -34,7 +42,7 @@ class PartQuestion(ABC, Generic[P]):
 
     @classmethod
     def describe(cls, problem: Problem, part: P) -> QuestionInfo:
-        hints = {wrong.name: wrong.hint for wrong in part.wrong_solutions}
+        hints = _hints(problem, part.id)
         return QuestionInfo(
             part.id, part.title, part.points, problem.name, problem.title, part.prompt, hints=hints
         )

@@ -13,6 +13,8 @@ from biograde.autograder.marking.marks import MAX_SHOWN, Mark, Verdict, best
 from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.records import fields_of
+from biograde.autograder.sources.generated.allowance import allowance, charged
+from biograde.autograder.sources.generated.effort import is_copied, is_guessable, is_trivial
 
 
 def mark_value(key: Key, part_id: str, readings: Sequence[Any], before: Mapping[str, Mark]) -> Mark:
@@ -76,7 +78,14 @@ def _judge(
                 return verdict, 1.0, []
             credit = max(credit, own_credit)
             mistakes = mistakes or own.diagnose(given)
-    if mistakes:
+    if mistakes := mistakes or part_key.diagnose_carried(given):
+        least = allowance(mistakes, charged(key.section, before))
+        if least > credit and not (
+            is_guessable(part_key.kind, given)
+            or is_trivial(given)
+            or _took_no_work(part_key, given)
+        ):
+            credit = least
         return Verdict.MISCONCEPTION, credit, mistakes
     return (Verdict.PARTLY if credit else Verdict.WRONG), credit, []
 
@@ -98,7 +107,7 @@ def _earlier_values(key: Key, earlier: PartKey, mark: Mark | None) -> list[tuple
     if mark is not None and mark.answer is not None and not mark.form:
         own = earlier.kind.read(mark.answer)
         right = mark.verdict == Verdict.CORRECT
-        if right or not (_copied(own, key) or (_trivial(own) and not _trivial(earlier.answer))):
+        if right or not (_took_no_work(earlier, own)):
             values += [(own, right), (earlier.kind.rounded(own), right)]
             # They may have written the value rounded, and gone on with it unrounded.
             values += [(earlier.mistakes[m], False) for m in earlier.diagnose(own) if not right]
@@ -109,25 +118,6 @@ def _qualifies(own: PartKey) -> bool:
     return own.part.qualifier is None or bool(own.call(own.part.qualifier))
 
 
-def _copied(value: Any, key: Key) -> bool:
-    """Whether this is just some of the given data, such as the starting point of an iteration."""
-    given = fields_of(key.data).values()
-    return isinstance(value, dict | list) and any(
-        len(field) == len(value) and to_plain(field) == value
-        for field in given
-        if isinstance(field, dict | list | np.ndarray)
-    )
-
-
-def _trivial(value: Any) -> bool:
-    """Zero, empty, or the same in every place."""
-    leaves = list(_leaves(value))
-    return not any(leaves) or (len(leaves) > 1 and len(set(leaves)) == 1)
-
-
-def _leaves(value: Any) -> Iterator[Any]:
-    if isinstance(value, list | dict | set):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(item)
-    else:
-        yield value
+def _took_no_work(part_key: PartKey, value: Any) -> bool:
+    copied = is_copied(value, fields_of(part_key.data).values())
+    return copied or (is_trivial(value) and not is_trivial(part_key.answer))

@@ -107,7 +107,7 @@ def examine_suite(suite: Suite, findings: Findings) -> None:
             Result(None if value is None else to_plain(change(case.kind, value)))
             for case, value in zip(suite.hidden, results, strict=True)
         ]
-        return mark_function(suite, [Trial([Result(to_plain(suite.example_answer))], hidden)])
+        return mark_function(suite, [Trial([Result(to_plain(suite.example.answer))], hidden)])
 
     if mark(suite.answers, lambda kind, value: kind.rounded(value)).credit < 1:
         findings.failures[f"the reference's {part}, rounded as asked, does not get full marks"] += 1

@@ -62,7 +62,7 @@ def test_placeholders_are_blank(value):
 
 def test_a_function_earns_by_hidden_input_and_nothing_by_the_example():
     suite = bench.suite("abo", "abo_em")
-    example, right = [Result(suite.example_answer)], [Result(a) for a in suite.answers]
+    example, right = [Result(suite.example.answer)], [Result(a) for a in suite.answers]
     assert mark_function(suite, [Trial(example, example * 8)]).credit == 0
     broken = Result(failure=Failure("error", "ZeroDivisionError"))
     mark = mark_function(suite, [Trial(example, [right[0], broken, *right[2:]])])

@@ -1,0 +1,67 @@
+"""What one answer to a part earns. Values, and a function's results, are judged alike."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from biograde.autograder.answers.kind import Kind
+from biograde.autograder.answers.plain import to_plain_unbounded
+from biograde.autograder.problems.hooks import Solver
+from biograde.autograder.problems.parts import AutomaticPart
+from biograde.autograder.problems.rejection import Rejected
+from biograde.autograder.problems.shapes import leaves
+
+
+class Judge:
+    """One part on one record: a student's data, or a case. Answers are in standard form."""
+
+    part: AutomaticPart
+    kind: Kind
+    data: Any
+
+    def call(self, hook: Solver) -> Any:
+        """Call a hook that takes the solution's parameters."""
+        raise NotImplementedError
+
+    def standard(self, value: Any) -> Any:
+        return self.kind.read(to_plain_unbounded(value))
+
+    @cached_property
+    def returned(self) -> Any:
+        """The answer as the solution returns it."""
+        try:
+            return self.call(self.part.solve)
+        except Rejected as error:
+            error.part = self.part.id
+            raise
+
+    @cached_property
+    def answer(self) -> Any:
+        return self.standard(self.returned)
+
+    @cached_property
+    def alternatives(self) -> Sequence[Any]:
+        found = self.call(self.part.alternatives) if self.part.alternatives else ()
+        return [self.standard(value) for value in found]
+
+    def credit(self, given: Any) -> float:
+        best = self.kind.credit(given, self.answer)
+        if best == 1 or self.is_accepted(given):
+            return 1.0
+        best = max([best, *(self.kind.credit(given, other) for other in self.alternatives)])
+        return best if best == 1 or not self.part.checker or self._counts_by_entry(given) else 0.0
+
+    def _counts_by_entry(self, refused: Any) -> bool:
+        """Numbers and a set's members stand alone. One row of an alignment is no half answer."""
+        numeric = not any(isinstance(entry, str) for entry in leaves(self.answer))
+        return not self.kind.flaw(refused) and (numeric or isinstance(self.answer, set))
+
+    def is_accepted(self, given: Any) -> bool:
+        return bool(self.part.checker and self.ask(self.part.checker, given))
+
+    def ask(self, judge: Solver, given: Any) -> Any:
+        """An author's judge sees only whole answers, and may refuse one with `require`."""
+        try:
+            return 0 if self.kind.flaw(given) else judge(self.data, given)
+        except Rejected:
+            return 0

@@ -1,0 +1,145 @@
+"""The kinds of part that a problem has, and the hooks that an author can give each."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, Self, TypeVar
+
+from biograde.autograder.answers.kind import Kind
+from biograde.autograder.figures.figure import Figure
+from biograde.autograder.problems.exposition import Step
+from biograde.autograder.problems.hooks import S, Solver, name_of, signature
+from biograde.autograder.problems.misconceptions import Misconception, WrongSolution
+
+
+@dataclass
+class Part:
+    id: str
+    title: str
+    prompt: str
+    """Markdown with $mathematics$; a jinja template over the data's fields and `data` itself."""
+    points: float
+    follows: tuple[str, ...] = field(default=(), kw_only=True)
+    """The parts whose answers it builds on."""
+
+    def __post_init__(self) -> None:
+        self.points = float(self.points)
+
+    @cached_property
+    def wrong_solutions(self) -> list[WrongSolution]:
+        return []
+
+    def with_precision(self, **precision: float) -> Self:
+        """Raise TypeError if the answer has no digits to count."""
+        raise TypeError("staff mark it")
+
+
+@dataclass
+class AutomaticPart(Part):
+    kind: Kind
+    solve: Solver
+    known: list[Misconception] = field(default_factory=list, kw_only=True)
+    """All of the problem's misconceptions, in a list that its parts share."""
+    alternatives: Solver | None = field(default=None, kw_only=True)
+    checker: Solver | None = field(default=None, kw_only=True)
+    steps: Callable[..., Iterable[Step]] | None = field(default=None, kw_only=True)
+    drawing: Callable[..., Figure | None] | None = field(default=None, kw_only=True)
+
+    @cached_property
+    def wrong_solutions(self) -> list[WrongSolution]:
+        """How each misconception that shows in this part solves it."""
+        return [wrong for each in self.known if (wrong := each.solution_of(self))]
+
+    def with_precision(self, **precision: float) -> Self:
+        return replace(self, kind=self.kind.with_precision(**precision))
+
+    def misconception(
+        self,
+        hint: str,
+        *,
+        name: str = "",
+        always: bool = True,
+        kind: Kind | None = None,
+        credit: float = 0,
+        shortcut: bool = False,
+    ) -> Callable[[S], S]:
+        """Declare a misconception that shows in this part alone. See `Misconception.on`."""
+
+        def register(solve: S) -> S:
+            declared = Misconception(name or name_of(solve), hint, credit=credit, shortcut=shortcut)
+            self.known.append(declared)
+            return declared.on(self, always=always, kind=kind)(solve)
+
+        return register
+
+    def also_right(self, alternatives: S) -> S:
+        """Yield other right answers, such as other tie-breaks. Takes the solution's parameters."""
+        self.alternatives = alternatives
+        return alternatives
+
+    def accepts(self, checker: S) -> S:
+        """Say whether `(data, answer)` is right, where the right answers are too many to list.
+
+        For a function, the data is the case.
+        """
+        self.checker = checker
+        return checker
+
+    def working(self, steps: S) -> S:
+        """Yield the Steps of the worked solution. Takes the solution's parameters."""
+        self.steps = steps
+        return steps
+
+    def figure(self, drawing: S) -> S:
+        """Draw `(data, answer)`. The answer may be a student's, so draw nothing from the key."""
+        self.drawing = drawing
+        return drawing
+
+
+@dataclass
+class ValuePart(AutomaticPart):
+    """The student assigns a variable. Each hook takes the data first."""
+
+    qualifier: Solver | None = None
+
+    def follows_if(self, qualifier: S) -> S:
+        """Say whether wrong earlier answers deserve follow-through. The solution's parameters."""
+        self.qualifier = qualifier
+        return qualifier
+
+
+@dataclass
+class FunctionPart(AutomaticPart):
+    """The student writes a function. A case is a record that holds its parameters as fields."""
+
+    cases: Solver
+    hidden: int
+    edges: Mapping[str, Any]
+    example: Any
+    scorer: Solver | None = None
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return signature(self.solve).positional
+
+    @property
+    def has_one_result(self) -> bool:
+        return not (self.checker or self.alternatives or self.scorer)
+
+    def scores(self, scorer: S) -> S:
+        """Give `(case, answer)` a share from 0 to 1. The solution's own result must earn 1.
+
+        Fields of the case that are not parameters, such as held-out labels, stay with the grader.
+        """
+        self.scorer = scorer
+        return scorer
+
+
+@dataclass
+class WrittenPart(Part):
+    rubric: Mapping[str, float]
+    """What an answer should show, each with its share of the points."""
+    form: Literal["words", "plot", "code"] = "words"
+
+
+P = TypeVar("P", bound=Part)

@@ -1,0 +1,13 @@
+"""How a problem turns down data that would not make a fair question."""
+
+
+class Rejected(Exception):
+    """This data does not suit the problem."""
+
+    part = "a part"
+
+
+def require(condition: object, what: str) -> None:
+    """In a draw: draw again unless `condition` holds. In a solution: the part needs this."""
+    if not condition:
+        raise Rejected(what)
