@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
@@ -25,7 +26,7 @@ from biograde.reference.neighbour_joining import Pair
 @dataclass(frozen=True)
 class Data:
     leaves: list[str]
-    leaf_distances: Distances
+    leaf_distances: Annotated[Distances, "leaves", "leaves"]
 
     @cached_property
     def additive(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
@@ -33,7 +34,7 @@ LINKAGES = (clustering.average, clustering.weighted, clustering.single, clusteri
 class Data:
     pair_symbols: dict[tuple[str, str], str]
     taxa: list[str]
-    distances: Distances
+    distances: Annotated[Distances, "taxa", "taxa"]
     quartet: list[str]
 
     @cached_property
