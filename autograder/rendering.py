@@ -10,9 +10,9 @@ from markupsafe import Markup
 
 from biograde.autograder.disk import PACKAGE
 from biograde.autograder.figures.figure import Figure
-from biograde.autograder.student_text.html import to_html
-from biograde.autograder.student_text.mathematics import with_mathematics
-from biograde.autograder.student_text.names import without_name
+from biograde.autograder.markup.html import to_html
+from biograde.autograder.markup.mathematics import with_mathematics
+from biograde.autograder.markup.names import without_name
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

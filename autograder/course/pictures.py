@@ -5,9 +5,9 @@ from functools import cache
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.submitted import work_in
 from biograde.autograder.gradebook import marks
+from biograde.autograder.markup.pictures import Pictures, address_of
 from biograde.autograder.notebook.whole import whole_notebook
 from biograde.autograder.scoring.attempts import Attempt
-from biograde.autograder.student_text.pictures import Pictures, address_of
 
 
 def pictures_in(assignment: Assignment, attempt: Attempt | None, variant: str) -> Pictures:

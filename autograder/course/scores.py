@@ -10,6 +10,7 @@ from biograde.autograder.gradebook import history, links, marks, releases
 from biograde.autograder.gradebook.marks import Saved
 from biograde.autograder.marking.marks import MarkedWork
 from biograde.autograder.marking.question import ProblemSet
+from biograde.autograder.markup import Pictures
 from biograde.autograder.reports.attempts import AttemptRow, attempt_row
 from biograde.autograder.reports.feedback import Feedback
 from biograde.autograder.reports.flags import Flagger
@@ -21,7 +22,6 @@ from biograde.autograder.scoring.final import final_score
 from biograde.autograder.scoring.history import History
 from biograde.autograder.scoring.scores import Rules, Score, score_attempt
 from biograde.autograder.student import Role
-from biograde.autograder.student_text import Pictures
 
 
 class Scores:

@@ -7,8 +7,8 @@ from typing import Literal, Protocol
 
 from msgspec import Raw
 
+from biograde.autograder.markup.pictures import DATA_URI
 from biograde.autograder.student import Student
-from biograde.autograder.student_text.pictures import DATA_URI
 
 
 @dataclass(frozen=True)

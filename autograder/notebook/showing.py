@@ -12,8 +12,8 @@ from urllib.parse import unquote
 import msgspec
 
 from biograde.autograder.intake.model import Cell
-from biograde.autograder.student_text.html import CELL_BREAK
-from biograde.autograder.student_text.pictures import DATA_URI, SCHEME, address_of, media_type
+from biograde.autograder.markup.html import CELL_BREAK
+from biograde.autograder.markup.pictures import DATA_URI, SCHEME, address_of, media_type
 
 MAX_TEXT = 100_000
 MAX_OUTPUTS, MAX_PRINTED = 50, 10_000

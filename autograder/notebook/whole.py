@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from biograde.autograder.intake.model import Cell, Work
+from biograde.autograder.markup.pictures import media_type
 from biograde.autograder.notebook.conventions import purpose
 from biograde.autograder.notebook.own_words import own_words
 from biograde.autograder.notebook.showing import Gallery, clipped, fenced, joined
-from biograde.autograder.student_text.pictures import media_type
 
 MAX_SHOWN = 2_000_000
 """Characters on one page. The cells past them are left out."""

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.intake.model import Work
+from biograde.autograder.markup.pictures import media_type
 from biograde.autograder.notebook.conventions import CHECK, EXPORT, MARKER, purpose
 from biograde.autograder.notebook.finding import Layout
 from biograde.autograder.notebook.own_words import own_words
 from biograde.autograder.notebook.showing import Gallery, clipped, fenced, joined
-from biograde.autograder.student_text.pictures import media_type
 
 NAME_WORDS = 12
 """So few words above the first problem are a name and a date, and no answer."""

@@ -11,9 +11,9 @@ from biograde.autograder.marking.question import (
     ProblemVariant,
     Solution,
 )
+from biograde.autograder.markup import Pictures, no_pictures
 from biograde.autograder.rendering import render
 from biograde.autograder.scoring.scores import QuestionScore, Score
-from biograde.autograder.student_text import Pictures, no_pictures
 
 
 @dataclass(frozen=True)

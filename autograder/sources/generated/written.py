@@ -8,12 +8,12 @@ from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark, Verdict, best
 from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
+from biograde.autograder.markup.pictures import address_of
 from biograde.autograder.notebook.conventions import CODE_CELL, TEXT_CELL, AnswerCell
 from biograde.autograder.notebook.showing import joined
 from biograde.autograder.notebook.written import Written
 from biograde.autograder.problems.authoring import Problem, WrittenPart
 from biograde.autograder.sources.generated.part_question import PartQuestion
-from biograde.autograder.student_text.pictures import address_of
 
 _NOT_IN_PLACE = "No answer stands under this question, so staff will look through the notebook."
 _INSTRUCTIONS = {

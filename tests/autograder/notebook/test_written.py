@@ -12,12 +12,12 @@ from support.portal import Portal
 from biograde.autograder.course.handouts import handout_file
 from biograde.autograder.intake.work import choose_work
 from biograde.autograder.marking.plan import plan
+from biograde.autograder.markup.names import without_name
+from biograde.autograder.markup.pictures import address_of
 from biograde.autograder.notebook import conventions
 from biograde.autograder.notebook.whole import whole_notebook
 from biograde.autograder.notebook.written import Written, as_before
 from biograde.autograder.student import Student
-from biograde.autograder.student_text.names import without_name
-from biograde.autograder.student_text.pictures import address_of
 
 PART = "assay_rationale"
 ANSWER, PROMPT = f"{PART}-answer", f"{PART}-prompt"

@@ -15,8 +15,8 @@ from support.portal import WRITTEN, Portal
 
 from biograde.autograder.course.hand_in import hand_in
 from biograde.autograder.course.results import write_results
-from biograde.autograder.student_text.html import CELL_BREAK, to_html
-from biograde.autograder.student_text.pictures import address_of, no_pictures
+from biograde.autograder.markup.html import CELL_BREAK, to_html
+from biograde.autograder.markup.pictures import address_of, no_pictures
 
 PROOF = (
     r"""**Claim.** $d_{AB} + d_{CD} < d_{AC} + d_{BD}$, where a < b and c > d, so \\(x^2\\)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import nh3
 from markupsafe import Markup
 
-from biograde.autograder.student_text.mathematics import with_mathematics
-from biograde.autograder.student_text.pictures import SCHEME, Pictures, data_uri
+from biograde.autograder.markup.mathematics import with_mathematics
+from biograde.autograder.markup.pictures import SCHEME, Pictures, data_uri
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
