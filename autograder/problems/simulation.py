@@ -26,7 +26,8 @@ def makes(*misconceptions: str) -> bool:
 
 class Script:
     def __init__(self, file: Path) -> None:
-        _, *pieces = _CELL.split(file.read_text(encoding="utf-8"))
+        self._source = file.read_text(encoding="utf-8")
+        _, *pieces = _CELL.split(self._source)
         self._cells = dict(zip(pieces[::2], pieces[1::2], strict=True))
         self._mistakes_in = {
             part: {name for node in ast.walk(ast.parse(code)) for name in _asked_about(node)}
@@ -42,9 +43,19 @@ class Script:
             for part, code in self._cells.items()
         }
 
+    def program(self) -> str:
+        """The whole file, with no mistakes made."""
+        return _as_written(self._source, frozenset())
+
+
+def script_file(problem: Problem) -> Path:
+    """Only a problem with a folder of its own can have one."""
+    is_folder = problem.source.stem != problem.name
+    return (problem.source.parent if is_folder else problem.source.with_suffix("")) / SIMULATED
+
 
 def script_for(problem: Problem) -> Script:
-    return Script(problem.source.with_name(SIMULATED))
+    return Script(script_file(problem))
 
 
 def _asked_about(node: ast.AST) -> list[str]:

@@ -48,10 +48,14 @@ class Case(Judge):
         fields = signature(self.part.solve).defaults | records.fields_of(self.data)
         return tuple(fields[name] for name in self.part.parameters)
 
-    @property
+    @cached_property
     def literals(self) -> list[str]:
         packed = records.pack(dict(zip(self.part.parameters, self.arguments, strict=True)))
         return [records.literal(value) for value in packed.values()]
+
+    @cached_property
+    def as_call(self) -> str:
+        return f"{self.part.id}({', '.join(self.literals)})"
 
     def call(self, hook: Solver) -> Any:
         taken = signature(hook).taken(self.part.parameters)

@@ -8,6 +8,7 @@ from support import bench
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.problems.authoring import FunctionPart, ValuePart
 from biograde.autograder.problems.bank import problem_files
+from biograde.autograder.problems.listing import published_code
 from biograde.autograder.problems.simulation import script_for
 from biograde.autograder.sources.generated import verify
 
@@ -71,6 +72,15 @@ def test_the_simulated_student_is_a_program_and_leaves_no_trace_in_a_notebook(na
     assert {part.id for part in problem.automatic} <= variables.keys()
     script = script_for(problem)
     assert not any("makes(" in cell for cell in script.answers(script.mistakes).values())
+
+
+def test_each_published_function_stands_alone_and_gets_full_marks(name):
+    section = bench.section(name)
+    for part in section.asked_of(FunctionPart):
+        code, variables = published_code(section.problem, part), {}
+        assert "biograde" not in code and "makes(" not in code
+        exec(code, variables)
+        assert bench.mark_calls(bench.suite(name, part.id), variables[part.id]).credit == 1
 
 
 def test_a_misconception_is_one_object(name):

@@ -67,12 +67,16 @@ def mark_cells(name, drawn, cells, suite_seed=0):
             value = variables.get(part.id)
             if isinstance(part, FunctionPart):
                 inputs = suite(name, part.id, suite_seed)
-                hidden = [_call(value, case) for case in inputs.hidden]
-                trial = Trial([_call(value, inputs.example)], hidden)
-                marks[part.id] = mark_function(inputs, [trial], charged(section(name), marks))
+                marks[part.id] = mark_calls(inputs, value, charged(section(name), marks))
             else:
                 marks[part.id] = mark_value(drawn.key, part.id, [to_plain(value)], marks)
     return marks
+
+
+def mark_calls(inputs, function, already_charged=()):
+    hidden = [_call(function, case) for case in inputs.hidden]
+    trial = Trial([_call(function, inputs.example)], hidden)
+    return mark_function(inputs, [trial], already_charged)
 
 
 def _call(function, case):

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark
-from biograde.autograder.marking.question import Explanation, QuestionInfo, Request
+from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
 from biograde.autograder.notebook.conventions import AnswerCell, function_cell
 from biograde.autograder.notebook.writing import SelfCheck
 from biograde.autograder.problems.authoring import FunctionPart, Problem
+from biograde.autograder.problems.listing import published_code
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.rendering import render
 from biograde.autograder.sandbox.protocol import Calls, Read
@@ -53,6 +54,15 @@ class FunctionQuestion(PartQuestion[FunctionPart]):
 
     def explain(self, mark: Mark) -> Explanation:
         return Explanation("On the example, your function gives", self.part.id)
+
+    def solution(self) -> Solution | None:
+        code = _code(self.key.section.problem, self.part.id)
+        return Solution(code=code) if code else None
+
+
+@_for_the_class
+def _code(problem: Problem, id: str) -> str:
+    return published_code(problem, next(part for part in problem.automatic if part.id == id))
 
 
 @_for_the_class

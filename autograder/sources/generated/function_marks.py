@@ -5,12 +5,23 @@ from typing import Any
 
 from biograde.autograder.answers.kind import Unreadable, clip
 from biograde.autograder.answers.plain import to_plain
-from biograde.autograder.marking.marks import MAX_SHOWN, CodeError, Mark, Verdict, best, failed
+from biograde.autograder.marking.marks import (
+    MAX_SHOWN,
+    CodeError,
+    FailingInput,
+    Mark,
+    Verdict,
+    best,
+    failed,
+)
 from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.suite import Case, Suite
 from biograde.autograder.sandbox.protocol import Result, Trial
 from biograde.autograder.sources.generated.allowance import allowance
 from biograde.autograder.sources.generated.effort import is_copied, is_guessable, is_trivial
+
+MAX_CALL = 10_000
+"""Characters of a failing input that are kept, so that a student can run it."""
 
 
 def mark_function(suite: Suite, trials: Sequence[Trial], charged: Collection[str] = ()) -> Mark:
@@ -78,7 +89,24 @@ def _mark_trial(suite: Suite, trial: Trial, charged: Collection[str]) -> Mark:
         names,
         CodeError(failure) if failure else None,
         check=check,
+        failing=_smallest_failing(suite, trial, passed),
     )
+
+
+def _smallest_failing(suite: Suite, trial: Trial, passed: Sequence[bool]) -> FailingInput:
+    tried = zip(suite.hidden, trial.hidden, passed, strict=True)
+    case, result = min(
+        ((case, result) for case, result, right in tried if not right),
+        key=lambda pair: len(pair[0].as_call),
+    )
+    value, form = _read(case, result)
+    actual = result.failure.message if result.failure else form
+    if value is not None:
+        actual = f"{clip(case.kind.show(value), MAX_SHOWN)}\n{form}".rstrip("\n")
+    expected = clip(case.kind.show(case.answer), MAX_SHOWN)
+    if not suite.part.has_one_result:
+        expected += "\n(or another result that is as good)"
+    return FailingInput(clip(case.as_call, MAX_CALL), expected, actual)
 
 
 def _took_work(suite: Suite, given: list[Any], mistakes: Sequence[WrongSolution]) -> bool:
