@@ -85,6 +85,8 @@ def release(name: str, roster: Path | None, original: bool, redraw: bool, rename
     if done.added:
         say(f"Earlier students' handouts gained {some(done.added)}. Send them again.")
     say(f"Handouts: {done.assignment.folder('handouts')}/<id>/{name}.ipynb ({written} written)")
+    if done.assignment.has_files:
+        say("Each student also needs the data files in their folder.")
     say(f"For otter and Gradescope: {bundle}")
 
 

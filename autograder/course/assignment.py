@@ -1,6 +1,6 @@
 """An assignment that students hold: its file, joined to what they were given."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from biograde.autograder.course.adopting import adopt_migrated_marks
@@ -8,7 +8,7 @@ from biograde.autograder.course.assignment_file import AssignmentFile, read_assi
 from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.fingerprint import fingerprint
-from biograde.autograder.gradebook import releases, roster, stamps
+from biograde.autograder.gradebook import issued_files, releases, roster, stamps
 from biograde.autograder.gradebook.database import Gradebook
 from biograde.autograder.gradebook.marks import Scheme
 from biograde.autograder.gradebook.releases import Release, Variant
@@ -28,7 +28,9 @@ class Assignment:
         self.name, self.settings = file.name, file.settings
         self.title = self.settings.title or self.name
         self._stamp = stamps.release(self.book, self.name)
-        self._source = GeneratedSource(file.sections, release.inputs)
+        self.has_files = issued_files.any_in(self.book, self.name)
+        contents = partial(issued_files.content, self.book, self.name) if self.has_files else None
+        self._source = GeneratedSource(file.sections, release.inputs, contents)
         self.questions = self._source.questions
         self.info = AssignmentInfo(self.name, self.title, self.questions)
         self.maximum = self.info.maximum

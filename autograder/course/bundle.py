@@ -49,7 +49,8 @@ def write_bundle(assignment: Assignment) -> Path:
                 name, "# Otter expects this file. setup.sh and run_autograder do the work.\n"
             )
         archive.writestr(PACKAGE_ZIP, _package())
-        archive.writestr(COURSE_ZIP, _course(assignment))
+        with tempfile.TemporaryDirectory() as scratch:
+            archive.write(_course(assignment, Path(scratch)), COURSE_ZIP)
     return path
 
 
@@ -79,23 +80,19 @@ def _package() -> bytes:
     return buffer.getvalue()
 
 
-def _course(assignment: Assignment) -> bytes:
+def _course(assignment: Assignment, scratch: Path) -> Path:
     """The issued data and extensions, but no secret, submission or mark."""
-    buffer, course = io.BytesIO(), assignment.course
+    course, path, extract = assignment.course, scratch / "course.zip", scratch / GRADEBOOK
     has_own = any(section.problem.own_code for section in assignment.file.sections)
     code = list(contents(course.problems)) if has_own else []
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        zipfile.ZipFile(
-            buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-        ) as archive,
-    ):
-        extract = Path(scratch, GRADEBOOK)
-        write_extract(assignment.book, assignment.name, _needed_facts(assignment), extract)
+    write_extract(assignment.book, assignment.name, _needed_facts(assignment), extract)
+    # Data files are stored compressed already.
+    method = zipfile.ZIP_STORED if assignment.has_files else zipfile.ZIP_DEFLATED
+    with zipfile.ZipFile(path, "w", method, compresslevel=1, strict_timestamps=False) as archive:
         archive.write(extract, GRADEBOOK)
         for file in (course.root / SETTINGS, assignment.file.path, *code):
             archive.write(file, file.relative_to(course.root))
-    return buffer.getvalue()
+    return path
 
 
 def _needed_facts(assignment: Assignment) -> Iterator[AnyFact]:

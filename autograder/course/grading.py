@@ -21,6 +21,8 @@ from biograde.autograder.sandbox.queue import Queued, run_all
 
 BATCH = 200
 """It bounds the marking that the next command does again after a crash."""
+BATCH_WITH_FILES = 5
+"""Each holds its student's data, which may then be large."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +42,9 @@ def mark_in_batches(
 ) -> Iterator[list[Finished]]:
     """Nothing is stored here. `runner` may be None if nothing needs a run."""
     stored = [each for each in todo if not each.needs_run]
-    for start in range(0, len(stored), BATCH):
-        yield [_from_stored_answers(assignment, each) for each in stored[start : start + BATCH]]
+    size = BATCH_WITH_FILES if assignment.has_files else BATCH
+    for start in range(0, len(stored), size):
+        yield [_from_stored_answers(assignment, each) for each in stored[start : start + size]]
     if to_run := [each for each in todo if each.needs_run]:
         assert runner is not None
         for bout in run_all(runner, (_planned(assignment, each) for each in to_run)):

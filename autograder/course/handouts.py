@@ -1,6 +1,8 @@
 """Write each student's notebook, and pack them for an LMS."""
 
+import io
 import time
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,9 +26,26 @@ def _notebook(assignment: Assignment, problem_set: ProblemSet) -> writing.Json:
     return writing.notebook(handout(problem_set, *about))
 
 
-def handout_file(assignment: Assignment, student: str) -> bytes:
-    """The notebook that this student was given, whoever's data they are marked on."""
-    return writing.encode(_notebook(assignment, assignment.given_to(student)))
+def _files(assignment: Assignment, problem_set: ProblemSet) -> dict[str, bytes]:
+    notebook = {f"{assignment.name}.ipynb": writing.encode(_notebook(assignment, problem_set))}
+    return notebook | {name: read() for name, read in problem_set.files().items()}
+
+
+def handout_files(assignment: Assignment, student: str) -> dict[str, bytes]:
+    """The notebook and files that this student was given, whoever's data they are marked on."""
+    return _files(assignment, assignment.given_to(student))
+
+
+def handout_download(assignment: Assignment, student: str) -> tuple[str, bytes]:
+    """One file, with its name: the notebook, or a zip of it and its files."""
+    files = handout_files(assignment, student)
+    if len(files) == 1:
+        return files.popitem()
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, content in files.items():
+            archive.writestr(f"{assignment.name}/{name}", content)
+    return f"{assignment.name}.zip", buffer.getvalue()
 
 
 def handout_path(assignment: Assignment, student: str) -> Path:
@@ -39,14 +58,21 @@ def write_handouts(assignment: Assignment, tick: Callable[[int], object] = lambd
     writing.validate(_notebook(assignment, assignment.problem_set_of(variants[0][1])))
 
     def write(student: str, variant: Variant) -> bool:
-        path = handout_path(assignment, student)
-        content = writing.encode(_notebook(assignment, assignment.problem_set_of(variant)))
-        if stale := not path.is_file() or path.read_bytes() != content:
-            write_atomically(path, content)
-        return stale
+        folder, written = handout_path(assignment, student).parent, False
+        for name, content in _files(assignment, assignment.problem_set_of(variant)).items():
+            if not (path := folder / name).is_file() or path.read_bytes() != content:
+                write_atomically(path, content)
+                written = True
+        return written
 
+    # Files are read from the gradebook, which a forked worker must not use.
+    batches = (
+        ([write(*each)] for each in variants)
+        if assignment.has_files
+        else in_batches(lambda some: [write(*each) for each in some], variants)
+    )
     written = 0
-    for batch in in_batches(lambda some: [write(*each) for each in some], variants):
+    for batch in batches:
         written += sum(batch)
         tick(len(batch))
     return written
@@ -71,15 +97,15 @@ def _recipients(assignment: Assignment) -> list[Student]:
 
 def write_pickup_page(assignment: Assignment, out: Path) -> None:
     students = _recipients(assignment)
-    page = pickup_page(assignment.info, students, lambda each: handout_file(assignment, each.id))
+    page = pickup_page(assignment.info, students, lambda each: handout_files(assignment, each.id))
     write_atomically(out, page.encode())
 
 
 def write_moodle_handouts(assignment: Assignment, out: Path) -> list[Student]:
     """The notebooks as Moodle feedback files. Return those without a participant number."""
-    name = f"{assignment.name}.ipynb"
     files = (
-        FeedbackFile(student, "", name, handout_file(assignment, student.id))
+        FeedbackFile(student, "", name, content)
         for student in _recipients(assignment)
+        for name, content in handout_files(assignment, student.id).items()
     )
     return write_feedback_zip(out, "moodle", files)

@@ -1,9 +1,11 @@
 """Give students their verified data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from msgspec import Raw
+from msgspec import Raw, json
 from msgspec.structs import replace
 
 from biograde.autograder.course import locks, rubric
@@ -13,10 +15,11 @@ from biograde.autograder.course.folder import Course
 from biograde.autograder.course.roster import RosterChanges, roster_changes
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
-from biograde.autograder.gradebook import history, releases, roster
+from biograde.autograder.gradebook import history, issued_files, releases, roster
 from biograde.autograder.gradebook.releases import Release, Variant
 from biograde.autograder.lms.roster import merge
 from biograde.autograder.notebook.conventions import variant_code
+from biograde.autograder.problems.records import files_in
 from biograde.autograder.scoring.facts import AnyFact, Published, Released
 from biograde.autograder.sources.generated.drawing import Drawer, DrawnData, data_settings
 from biograde.autograder.sources.generated.source import describe
@@ -45,7 +48,7 @@ def release(
 ) -> ReleaseReport:
     """Give each student whatever they lack. Data that they hold changes only with `redraw`."""
     book = course.book
-    with locks.exclusive(course.root):
+    with locks.exclusive(course.root), TemporaryDirectory(prefix="biograde-") as waiting:
         before = _starting_point(course, name, original, redraw)
         file = read_assignment(name, course.problems, before.parts)
         _require_same_data(file, before, original)
@@ -61,7 +64,7 @@ def release(
         }
         held = {id: releases.variant(book, code) for id, code in codes.items() if wanted}
 
-        drawer = Drawer(course.secret_for(name, before.round), before.original)
+        drawer = Drawer(course.secret_for(name, before.round), before.original, Path(waiting))
         after = _completed(before, file, drawer)
         taken = (bytes(data) for variant in held.values() for data in variant.data.values())
         drawn = dict(drawer.data(wanted, taken, tick))
@@ -70,10 +73,13 @@ def release(
         with book.transaction():
             if redraw:
                 _require_no_work(course, name)
+                issued_files.forget(book, name)
             releases.save_release(book, name, after)
             for id, problems in drawn.items():
                 fresh = Variant(variant_code(digest(drawer.secret, "code", id)), {})
-                _save_variant(course, name, id, held.get(id, fresh), problems)
+                _save_variant(course, file, id, held.get(id, fresh), problems)
+            for each in {d for of in drawn.values() for p in of.values() for d in p.files}:
+                issued_files.save(book, name, each, Path(waiting, each).read_bytes())
             _log(course, file, who, changes.to_store, len(drawn), redraw)
     gained = [section.name for section in added] if codes else []
     return ReleaseReport(Assignment.open(course, name), len(newcomers), gained, changes)
@@ -133,11 +139,25 @@ def _require_sound(file: AssignmentFile, drawer: Drawer) -> None:
 
 
 def _save_variant(
-    course: Course, name: str, student: str, held: Variant, drawn: Mapping[str, DrawnData]
+    course: Course,
+    file: AssignmentFile,
+    student: str,
+    held: Variant,
+    drawn: Mapping[str, DrawnData],
 ) -> None:
     data = held.data | {problem: Raw(each.packed) for problem, each in drawn.items()}
     numbers = {part: text for each in drawn.values() for part, text in each.key_numbers.items()}
-    releases.save_variant(course.book, name, student, Variant(held.code, data), numbers)
+    if any(each.files for each in drawn.values()):
+        _require_distinct_files(file, data.values())
+    releases.save_variant(course.book, file.name, student, Variant(held.code, data), numbers)
+
+
+def _require_distinct_files(file: AssignmentFile, data: Iterable[Raw]) -> None:
+    """A student's files share a folder, perhaps on a disk that ignores letter case."""
+    digests: dict[str, str] = {}
+    for each, _ in (found for raw in data for found in files_in(json.decode(raw)).values()):
+        if digests.setdefault(each.name.lower(), each.digest) != each.digest:
+            raise InputError(f"{file.path}: two data files are called {each.name}. Rename one.")
 
 
 def _log(

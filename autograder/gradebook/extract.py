@@ -16,7 +16,7 @@ def write_extract(live: Gradebook, assignment: str, facts: Iterable[AnyFact], pa
     with closing(Gradebook(path)) as book:
         book.run("PRAGMA synchronous = OFF")
         book.run("ATTACH ? AS live", str(live.path))
-        for table in ("release", "variant"):
+        for table in ("release", "variant", "issued_file"):
             query = f"INSERT INTO main.{table} SELECT * FROM live.{table} WHERE assignment = ?"
             book.run(query, assignment)
         book.run("DETACH live")

@@ -16,7 +16,9 @@ def handout(problem_set: ProblemSet, assignment: str, title: str, preface: str) 
         )
         for problem in problem_set.problems
     ]
-    return Handout(assignment, title, preface, problem_set.variant, problems)
+    return Handout(
+        assignment, title, preface, problem_set.variant, problems, list(problem_set.files())
+    )
 
 
 def _in_handout(question: Question) -> HandoutQuestion:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from biograde.autograder.intake.model import Work
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.departures import departure_notes
+from biograde.autograder.marking.files import beside_the_notebook
 from biograde.autograder.marking.question import ProblemSet
 from biograde.autograder.notebook.finding import Layout
 from biograde.autograder.notebook.student_code import PRELUDE, StudentCode, student_code
@@ -80,9 +81,10 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     )
     calls = {name: inputs for r in requests.values() for name, inputs in r.functions.items()}
     prompts = {id: r.prose_under for id, r in requests.items() if r.prose_under is not None}
-    held = [*code.sources, *work.files.values(), *(bind.values for bind in binds.values())]
+    files = beside_the_notebook(work, problem_set)
+    held = [*code.sources, *files.values(), *(bind.values for bind in binds.values())]
     return Plan(
-        Job(list(_steps(code, binds, reads, drawing)), calls, dict(work.files), limits),
+        Job(list(_steps(code, binds, reads, drawing)), calls, files, limits),
         work,
         written_answers(work, layout, prompts),
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},

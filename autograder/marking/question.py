@@ -1,6 +1,6 @@
 """What every kind of question can do. Nothing outside a kind asks which kind a question is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -138,6 +138,9 @@ class ProblemVariant(Protocol):
     def data_tables(self) -> Sequence[Step]:
         """The same, to be read: each variable's name, with its value or a labelled table."""
 
+    def files(self) -> Mapping[str, Callable[[], bytes]]:
+        """What lies beside the notebook, by name. Each is read when it is called."""
+
 
 @dataclass(frozen=True)
 class ProblemSet:
@@ -148,3 +151,6 @@ class ProblemSet:
 
     def questions(self) -> Iterator[Question]:
         return (question for problem in self.problems for question in problem.questions)
+
+    def files(self) -> dict[str, Callable[[], bytes]]:
+        return {name: read for problem in self.problems for name, read in problem.files().items()}

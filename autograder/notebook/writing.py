@@ -53,6 +53,7 @@ class Handout:
     preface: str
     variant: str
     problems: Sequence[HandoutProblem]
+    files: Sequence[str] = ()
 
 
 def notebook(handout: Handout) -> Json:
@@ -133,7 +134,13 @@ def _code(id: str, source: str) -> Json:
 
 def _cells(handout: Handout) -> Iterator[Json]:
     code = handout.variant
-    opening = render("notebook/opening.md", title=handout.title, preface=handout.preface, code=code)
+    opening = render(
+        "notebook/opening.md",
+        title=handout.title,
+        preface=handout.preface,
+        code=code,
+        files=handout.files,
+    )
     yield _text(cell_id("opening", "intro"), opening)
     yield _setup_cell(handout)
     for number, problem in enumerate(handout.problems, 1):

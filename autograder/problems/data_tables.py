@@ -17,10 +17,13 @@ import numpy as np
 
 from biograde.autograder.answers.kind import clip
 from biograde.autograder.problems.exposition import MAX_COLUMNS, MAX_ROWS, Step, Table
+from biograde.autograder.problems.files import File
+from biograde.autograder.problems.loaders import is_table
 from biograde.autograder.problems.records import fields_of
 
 MAX_LINE = 1000
 _SHORT_TEXT = 20
+_FILE_LINES = 8
 Axis = str | Sequence[object] | None
 
 
@@ -30,6 +33,9 @@ def data_tables(record: Any) -> list[Step]:
     in_line, steps = [], []
     for name, field in fields_of(record).items():
         if field is None:  # A field that was added after this data was stored is None.
+            continue
+        if isinstance(field, File) or is_table(field):
+            steps.append(_file(name, field) if isinstance(field, File) else _frame(name, field))
             continue
         value = _listed(field)
         axes = [*declared.get(name, ()), None, None]
@@ -94,6 +100,17 @@ def _field(name: str, value: Any, rows: Any, columns: Any) -> Step:
     if len(items) <= MAX_COLUMNS:
         return _table(name, labels, [""], [items])
     return _table(name, [name], labels, ([item] for item in items))
+
+
+def _file(name: str, file: File) -> Step:
+    start = file.content[: MAX_LINE * _FILE_LINES].decode(errors="ignore").splitlines()
+    more = ["…"] * (len(start) > _FILE_LINES)
+    return _lines(f'{name} = "{file}"', [*start[:_FILE_LINES], *more])
+
+
+def _frame(name: str, table: Any) -> Step:
+    rows = (list(row) for row in table.iloc[:MAX_ROWS].itertuples(index=False))
+    return _table(name, list(map(_label, table.columns)), list(map(_label, table.index)), rows)
 
 
 def _labels(declared: Any, count: int) -> list[str]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.problems import records
+from biograde.autograder.problems.files import Contents, File, no_contents
 from biograde.autograder.problems.hooks import Solver, signature
 from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.misconceptions import WrongSolution
@@ -22,14 +23,20 @@ Earlier = Sequence[Any]
 
 
 class Key:
-    def __init__(self, section: Section, packed: records.Fields) -> None:
-        self.section, self.packed = section, packed
+    def __init__(
+        self, section: Section, packed: records.Fields, contents: Contents = no_contents
+    ) -> None:
+        self.section, self.packed, self.contents = section, packed, contents
         self._parts: dict[str, PartKey] = {}
         self._kinds: dict[str, Kind] = {}
 
     @cached_property
     def data(self) -> Any:
-        return self.section.restore(self.packed)
+        return self.section.restore(self.packed, self.contents)
+
+    @property
+    def files(self) -> list[File]:
+        return [each.file for each in records.files_in(self.packed, self.contents).values()]
 
     @cached_property
     def source(self) -> str:

@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from biograde.autograder.problems.files import Contents, File, no_contents
+from biograde.autograder.problems.loaders import LOADERS, PANDAS, Loaded, is_table
+
 Fields = dict[str, Any]
 _WIDTH = 88
 
@@ -20,11 +23,39 @@ def fields_of(record: Any) -> Fields:
 
 def pack(fields: Fields) -> Fields:
     """JSON data from which `unpack` restores the very same types."""
-    return {name: _pack(value) for name, value in fields.items()}
+    return {name: _pack_field(value) for name, value in fields.items()}
 
 
-def unpack(packed: Fields) -> Fields:
-    return {name: _unpack(value) for name, value in packed.items()}
+def unpack(packed: Fields, contents: Contents = no_contents) -> Fields:
+    files = files_in(packed, contents)
+    return {
+        name: files[name].value() if name in files else _unpack(packed[name]) for name in packed
+    }
+
+
+def files_in(packed: Fields, contents: Contents = no_contents) -> dict[str, Loaded]:
+    """By field. The packed data only names them."""
+    return {
+        name: Loaded(File.stored(value["file"], value["digest"], contents), value["loader"])
+        for name, value in packed.items()
+        if isinstance(value, dict) and "file" in value
+    }
+
+
+def _pack_field(value: Any) -> Any:
+    """A file or a table is a whole field, never an item of one."""
+    if isinstance(value, File):
+        value = Loaded(value, "name")
+    if isinstance(value, Loaded):
+        return {"file": value.file.name, "digest": value.file.digest, "loader": value.loader}
+    if not is_table(value):
+        return _pack(value)
+    if not value.columns.is_unique:
+        raise TypeError("a table's columns must have different names")
+    labels = value.index.tolist()
+    index = None if labels == list(range(len(labels))) else _pack(labels)
+    columns = {name: column.tolist() for name, column in value.items()}
+    return {"table": _pack(columns), "index": index, "name": _pack(value.index.name)}
 
 
 def _pack(value: Any) -> Any:
@@ -57,12 +88,19 @@ def _unpack(value: Any) -> Any:
             return set(_unpack(items))
         case {"dict": pairs}:
             return dict(_unpack(pairs))
+        case {"table": columns, "index": index, "name": name}:
+            import pandas as pd
+
+            return pd.DataFrame(_unpack(columns), index=_unpack(index)).rename_axis(name)
     return value
 
 
 def source(packed: Fields) -> str:
     """Assignments that define the data, given `np`."""
-    return "\n".join(f"{name} = {literal(value)}" for name, value in packed.items())
+    imports = {LOADERS[each.loader].imports for each in files_in(packed).values()}
+    imports |= {PANDAS for value in packed.values() if isinstance(value, dict) and "table" in value}
+    assignments = (f"{name} = {literal(value)}" for name, value in packed.items())
+    return "\n".join([*sorted(imports - {""}), *assignments])
 
 
 def literal(value: Any) -> str:
@@ -87,6 +125,12 @@ def literal(value: Any) -> str:
             return f"set({literal(items)})"
         case {"dict": pairs}:
             return _wrapped("{", [f"{literal(key)}: {literal(item)}" for key, item in pairs], "}")
+        case {"table": columns, "index": index, "name": name}:
+            labels = f", index={literal(index)}" if index else ""
+            named = f".rename_axis({literal(name)})" if name else ""
+            return f"pd.DataFrame({literal(columns)}{labels}){named}"
+        case {"file": name, "loader": loader}:
+            return LOADERS[loader].source.format(name)
     return repr(value)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from biograde.autograder.errors import InputError
 from biograde.autograder.problems.authoring import Problem, Rejected
+from biograde.autograder.problems.files import Contents
 from biograde.autograder.problems.hooks import Solver, innermost, signature
 from biograde.autograder.problems.parts import P, Part
 from biograde.autograder.problems.records import Fields, unpack
@@ -70,9 +71,9 @@ class Section:
         """The class of the problem's data."""
         return typing.get_type_hints(innermost(self.problem.draw))["return"]
 
-    def restore(self, packed: Fields) -> Any:
+    def restore(self, packed: Fields, contents: Contents) -> Any:
         try:
-            return self.record(**unpack(packed))
+            return self.record(**unpack(packed, contents))
         except TypeError as error:
             raise InputError(
                 f"{self.problem.source}: the data that students hold no longer fits the problem "

@@ -46,6 +46,11 @@ class Case(Judge):
     def arguments(self) -> tuple[Any, ...]:
         """All of the case that a student's code is given."""
         fields = signature(self.part.solve).defaults | records.fields_of(self.data)
+        if files := records.files_in(self.packed).keys() & self.part.parameters:
+            raise TypeError(
+                f"{self.part.id} takes {files.pop()}, which is a file. A function takes values: "
+                "give it `cases=` that hold them"
+            )
         return tuple(fields[name] for name in self.part.parameters)
 
     @cached_property

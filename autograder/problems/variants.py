@@ -11,6 +11,7 @@ from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
 from biograde.autograder.problems.authoring import FunctionPart, Rejected, require
 from biograde.autograder.problems.key import Key, PartKey
+from biograde.autograder.problems.long_fields import stored_form
 from biograde.autograder.problems.records import Fields, fields_of, pack
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Case, Inputs, Suite
@@ -37,8 +38,9 @@ def draw(section: Section, rng: np.random.Generator, *, original: bool = False) 
 
     def stored(data: object) -> Draw:
         # The key is made from the data as it will be read back.
-        packed = pack(fields_of(data))
-        return Draw(packed, Key(section, packed), rejections)
+        packed, files = stored_form(section.name, fields_of(data))
+        contents = {file.digest: file.content for file in files}
+        return Draw(packed, Key(section, packed, contents.__getitem__), rejections)
 
     def attempt() -> Draw:
         if section.file and problem.sample:

@@ -10,7 +10,7 @@ import secrets
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -18,6 +18,8 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
 from msgspec import json
 
+from biograde.autograder.disk import MB
+from biograde.autograder.errors import InputError
 from biograde.autograder.lms.directory import LOGIN, NUMBER
 from biograde.autograder.marking.question import AssignmentInfo
 from biograde.autograder.notebook.writing import shareable_pieces
@@ -30,10 +32,15 @@ ITERATIONS = 20_000
 KEY_BYTES = 32
 NONCE_BYTES = 12
 LOOKUP_BYTES = 16
+MAX_BYTES = 200 * MB
+"""Of all students' own pieces, compressed. A browser cannot open a much larger page."""
+NEW_FILE = "\0"
+"""Begins the piece that names the file which the next pieces make up."""
+Files = Mapping[str, bytes]
 
 
 def pickup_page(
-    assignment: AssignmentInfo, students: Sequence[Student], handout_of: Callable[[Student], bytes]
+    assignment: AssignmentInfo, students: Sequence[Student], handout_of: Callable[[Student], Files]
 ) -> str:
     """The order of the students must say nothing about who is who."""
     salt, places = secrets.token_hex(16), _places_by_spelling(students)
@@ -49,7 +56,7 @@ def pickup_page(
         index = pool.map(index_entry, places, places.values())
         shared, notebooks = _split_off_shared(map(handout_of, students))
         store = {
-            "filename": f"{assignment.name}.ipynb",
+            "newFile": NEW_FILE,
             "salt": salt,
             "iterations": ITERATIONS,
             "bytes": {"key": KEY_BYTES, "nonce": NONCE_BYTES, "lookup": LOOKUP_BYTES},
@@ -90,20 +97,33 @@ def _lookup_and_key(spelling: str, salt: str) -> tuple[str, bytes]:
     return lookup[:LOOKUP_BYTES].hex(), key
 
 
-def _split_off_shared(handouts: Iterable[bytes]) -> tuple[list[str], Iterable[bytes]]:
+def _pieces(files: Files) -> Iterator[str]:
+    for name, content in files.items():
+        yield NEW_FILE + name
+        text = content.decode()
+        yield from shareable_pieces(text) if name.endswith(".ipynb") else [text]
+
+
+def _split_off_shared(handouts: Iterable[Files]) -> tuple[list[str], Iterable[bytes]]:
     """Return the pieces that every notebook has, and each notebook, compressed, with those
     pieces replaced by their numbers."""
     # A piece that all have is in the first, so the rest can be compressed as they come.
     first: dict[str, int] = {}
     everywhere: set[str] = set()
     drafts: list[bytes] = []
+    room = MAX_BYTES
     for handout in handouts:
-        pieces = shareable_pieces(handout.decode())
+        pieces = list(_pieces(handout))
         if not drafts:
             first = {piece: number for number, piece in enumerate(dict.fromkeys(pieces))}
             everywhere = set(first)
         everywhere.intersection_update(pieces)
         drafts.append(_compress([first.get(piece, piece) for piece in pieces], zlib.Z_BEST_SPEED))
+        if (room := room - len(drafts[-1])) < 0:
+            raise InputError(
+                f"The class's data files come to over {MAX_BYTES // MB} MB, which is too much for "
+                "one page. Give them out with `biograde serve`, or `biograde handouts --moodle`."
+            )
     not_shared = {number: piece for piece, number in first.items() if piece not in everywhere}
 
     def finished(draft: bytes) -> bytes:

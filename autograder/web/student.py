@@ -5,7 +5,7 @@ from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
 from biograde.autograder.course.hand_in import Refused, Repeated, hand_in
-from biograde.autograder.course.handouts import handout_file
+from biograde.autograder.course.handouts import handout_download
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.student_view import own_attempt_rows
 from biograde.autograder.course.submitted import as_handed_in
@@ -53,7 +53,7 @@ def sheet() -> str:
 
 @pages.get("/a/<assignment>/handout")
 def notebook() -> Response:
-    return download(f"{assignment().name}.ipynb", handout_file(assignment(), who()))
+    return download(*handout_download(assignment(), who()))
 
 
 @pages.post("/a/<assignment>/attempts")

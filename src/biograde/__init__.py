@@ -9,12 +9,14 @@ from biograde.autograder import figures
 from biograde.autograder.problems.authoring import Problem, require
 from biograde.autograder.figures.figure import Figure
 from biograde.autograder.problems.exposition import Step, Table
+from biograde.autograder.problems.files import File
 from biograde.autograder.problems.simulation import makes
 from biograde.autograder.tables import parse_number, read_rows, read_text
 
 __all__ = [
     "Choice",
     "Figure",
+    "File",
     "Formula",
     "InputError",
     "Letters",

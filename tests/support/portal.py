@@ -85,7 +85,7 @@ class Portal:
         return visitor
 
     def notebook(self, student, *mistakes, **cells):
-        handout = json.loads(handouts.handout_file(self.assignment, student))
+        handout = json.loads(handouts.handout_download(self.assignment, student)[1])
         answers = right_answers(mistakes=mistakes) | cells
         return json.dumps(with_answers(handout, answers)).encode()
 

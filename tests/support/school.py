@@ -28,7 +28,7 @@ class School(Portal):
         return biograde(self.course.root, *arguments, **options)
 
     def blank(self, student):
-        return handouts.handout_file(self.assignment, student)
+        return handouts.handout_download(self.assignment, student)[1]
 
     def nameless(self, student):
         return self.notebook(student).replace(self.assignment.codes[student].encode(), b"")

@@ -57,6 +57,13 @@ CREATE TABLE variant (
 );
 CREATE INDEX variant_codes ON variant (assignment, student, code);
 
+CREATE TABLE issued_file (
+    assignment TEXT NOT NULL,
+    digest TEXT NOT NULL, -- by which a variant's data names it
+    content BLOB NOT NULL, -- compressed with zlib
+    PRIMARY KEY (assignment, digest)
+);
+
 -- What they handed in.
 
 CREATE TABLE IF NOT EXISTS file (hash TEXT PRIMARY KEY, content BLOB NOT NULL);

@@ -1,18 +1,21 @@
 """Draw and verify the data and the hidden inputs for a class. Nothing is stored here."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import msgspec
 
-from biograde.autograder.disk import MB
+from biograde.autograder.disk import MB, write_atomically
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest, fingerprint
 from biograde.autograder.marking.marks import numbers_in
 from biograde.autograder.parallel import in_batches
 from biograde.autograder.problems.authoring import FunctionPart
 from biograde.autograder.problems.bank import authors_errors
+from biograde.autograder.problems.files import File
 from biograde.autograder.problems.records import fields_of, pack
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs
@@ -21,6 +24,7 @@ from biograde.autograder.sources.generated.value_marks import printed
 from biograde.autograder.sources.generated.verify import Findings, examine, examine_suite
 
 MAX_DATA_BYTES = 1 * MB
+MAX_FILE_BYTES = 50 * MB
 MAX_REDRAWS = 50
 Wanted = Mapping[str, Sequence[Section]]
 """The problems that each student lacks."""
@@ -31,6 +35,8 @@ class DrawnData:
     packed: bytes
     key_numbers: dict[str, str]
     """For each part, the numbers in its answer, by which a classmate's copy is spotted."""
+    files: list[str]
+    """Their digests. They wait in the drawer's folder."""
 
 
 def data_settings(section: Section) -> str:
@@ -44,8 +50,9 @@ def data_settings(section: Section) -> str:
 class Drawer:
     """It keeps what it finds on the way, for `faults`."""
 
-    def __init__(self, secret: bytes, original: bool) -> None:
-        self.secret, self.original = secret, original
+    def __init__(self, secret: bytes, original: bool, folder: Path) -> None:
+        """A class's files may not fit in memory, so they go into `folder`, named by digest."""
+        self.secret, self.original, self.folder = secret, original, folder
         self._findings: dict[str, Findings] = defaultdict(Findings)
         self._fixed: dict[str, DrawnData] = {}
 
@@ -95,13 +102,27 @@ class Drawer:
             if len(packed) > MAX_DATA_BYTES:
                 raise InputError(
                     f"{section.file or section.name}: more than {MAX_DATA_BYTES // MB} MB "
-                    "of data is too much for a notebook. Set sample = true, or smaller sizes."
+                    "of data is too much for a notebook. Give it to students as a File, or set "
+                    "sample = true or smaller sizes."
                 )
+            files = self._set_aside(section, drawn.key.files)
             examine(drawn, found)
         if is_fixed(section, original=self.original):
-            return self._fixed.setdefault(section.name, DrawnData(packed, {}))
-        keys = drawn.key.part_keys()
-        return DrawnData(packed, {k.part.id: numbers_in(printed(k.kind, k.answer)) for k in keys})
+            return self._fixed.setdefault(section.name, DrawnData(packed, {}, files))
+        numbers = {k.part.id: numbers_in(printed(k.kind, k.answer)) for k in drawn.key.part_keys()}
+        return DrawnData(packed, numbers, files)
+
+    def _set_aside(self, section: Section, files: Sequence[File]) -> list[str]:
+        if (size := sum(len(file.content) for file in files)) > MAX_FILE_BYTES:
+            raise InputError(
+                f"{section.file or section.problem.source}: {section.name} gives each student "
+                f"{size / MB:.1f} MB of files, and the limit is {MAX_FILE_BYTES // MB} MB. "
+                "Set sample = true, or smaller sizes."
+            )
+        for file in files:
+            if not (path := self.folder / file.digest).exists():
+                write_atomically(path, zlib.compress(file.content, zlib.Z_BEST_SPEED))
+        return [file.digest for file in files]
 
     def _unshared(
         self, student: str, section: Section, drawn: DrawnData, taken: set[bytes]

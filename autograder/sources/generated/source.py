@@ -1,7 +1,7 @@
 """An assignment's problems as questions, on any student's data."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -12,6 +12,7 @@ from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, Part, ValuePart, WrittenPart
 from biograde.autograder.problems.data_tables import data_tables
 from biograde.autograder.problems.exposition import Step
+from biograde.autograder.problems.files import Contents, File, no_contents
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs, Suite
@@ -55,7 +56,11 @@ class GeneratedProblem:
         return with_data(self._key.section.problem.intro, self._key)
 
     def data(self) -> Mapping[str, Any]:
-        return records.unpack(self._key.packed)
+        given = records.unpack(self._key.packed, self._key.contents)
+        return {name: str(v) if isinstance(v, File) else v for name, v in given.items()}
+
+    def files(self) -> Mapping[str, Callable[[], bytes]]:
+        return {file.name: partial(self._key.contents, file.digest) for file in self._key.files}
 
     def data_source(self) -> str:
         return self._key.source
@@ -65,13 +70,20 @@ class GeneratedProblem:
 
 
 class GeneratedSource:
-    def __init__(self, sections: Sequence[Section], inputs: Mapping[str, Inputs]) -> None:
+    def __init__(
+        self,
+        sections: Sequence[Section],
+        inputs: Mapping[str, Inputs],
+        contents: Contents | None = None,
+    ) -> None:
+        """`contents` is None if no student has a file."""
         self.sections, self.questions = sections, describe(*sections)
+        self._contents = contents or no_contents
         functions = [part for section in sections for part in section.asked_of(FunctionPart)]
         self.suites = {p.id: Suite(p, inputs[p.id]) for p in functions if p.id in inputs}
         self.without_inputs = [part.id for part in functions if part.id not in inputs]
-        # Where everyone has the same data, they share one key.
-        self._problem = lru_cache(maxsize=64)(self._restore)
+        # Where everyone has the same data, they share one key. One with files may be large.
+        self._problem = lru_cache(maxsize=len(sections) if contents else 64)(self._restore)
 
     def problem_set(self, variant: str, data: Mapping[str, msgspec.Raw]) -> ProblemSet:
         """`data` holds each problem's packed record."""
@@ -79,5 +91,5 @@ class GeneratedSource:
         return ProblemSet(variant, [self._problem(n, bytes(data[s.name])) for n, s in sections])
 
     def _restore(self, place: int, packed: bytes) -> GeneratedProblem:
-        key = Key(self.sections[place], msgspec.json.decode(packed))
+        key = Key(self.sections[place], msgspec.json.decode(packed), self._contents)
         return GeneratedProblem(key, self.questions, self.suites)

@@ -9,7 +9,7 @@ from support.classroom import cell, code, insert, text
 from support.pictures import attach, display_data, encoded, inline, photograph, png
 from support.portal import Portal
 
-from biograde.autograder.course.handouts import handout_file
+from biograde.autograder.course.handouts import handout_download
 from biograde.autograder.intake.work import choose_work
 from biograde.autograder.marking.plan import plan
 from biograde.autograder.markup.names import without_name
@@ -187,7 +187,7 @@ def test_a_name_is_kept_from_the_marker():
 
 
 def test_a_reworded_prompt_is_no_answer(portal, read):
-    nb = json.loads(handout_file(portal.assignment, portal.roster[0].id))
+    nb = json.loads(handout_download(portal.assignment, portal.roster[0].id)[1])
     old = "An earlier wording."
     cell(nb, PROMPT)["source"] = f"{old}\n\n{conventions.marker(PROMPT)}"
     assert read(nb).untouched

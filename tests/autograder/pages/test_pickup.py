@@ -54,7 +54,9 @@ def unlock(store, typed):
     own = decrypt(entry[:32], store["notebooks"][int(entry[32:])])
     shared = json.loads(zlib.decompress(decrypt(own[:32], store["shared"])))
     pieces = json.loads(zlib.decompress(own[32:]))
-    return own[:32], shared, "".join(shared[p] if isinstance(p, int) else p for p in pieces)
+    name, *notebook = (shared[p] if isinstance(p, int) else p for p in pieces)
+    assert name == "\0ps3.ipynb"
+    return own[:32], [piece for piece in shared if piece != name], "".join(notebook)
 
 
 def test_the_source_shows_nothing_of_any_notebook(portal):
@@ -63,7 +65,7 @@ def test_the_source_shows_nothing_of_any_notebook(portal):
     sealed = [store["shared"], *store["notebooks"], *store["index"].values()]
     visible = page + b"".join(map(base64.b64decode, sealed)).decode("latin-1")
     for student in portal.roster:
-        cells = json.loads(handouts.handout_file(assignment, student.id))["cells"]
+        cells = json.loads(handouts.handout_download(assignment, student.id)[1])["cells"]
         phrases = re.findall(r"[\w ,.]{24,}", "\n".join(cell["source"] for cell in cells))
         private = [assignment.codes[student.id], student.name, student.email, *phrases]
         assert len(private) > 50
@@ -76,7 +78,9 @@ def test_the_source_shows_nothing_of_any_notebook(portal):
 
 def test_one_id_opens_its_own_notebook_and_nothing_that_is_anothers(portal):
     store = store_of(page_of(portal))
-    files = {s.id: handouts.handout_file(portal.assignment, s.id).decode() for s in portal.roster}
+    files = {
+        s.id: handouts.handout_download(portal.assignment, s.id)[1].decode() for s in portal.roster
+    }
     for id, file in files.items():
         class_key, shared, notebook = unlock(store, id)
         assert notebook == file
@@ -90,7 +94,9 @@ def test_a_piece_that_only_some_have_is_not_under_the_class_key(portal):
     texts = {"a": "rare", "b": "rare", "c": "other"}
     files = {id: f'"cell_type" common "cell_type" {text}' for id, text in texts.items()}
     students = [Student(id, id, "same@example.edu") for id in files]
-    page = pickup.pickup_page(portal.assignment.info, students, lambda s: files[s.id].encode())
+    page = pickup.pickup_page(
+        portal.assignment.info, students, lambda s: {"ps3.ipynb": files[s.id].encode()}
+    )
     store = store_of(page)
     assert {id: unlock(store, id)[2] for id in files} == files
     assert "".join(unlock(store, "c")[1]) == '"cell_type" common '
@@ -111,7 +117,8 @@ def test_size_and_memory_follow_what_differs_between_notebooks(portal, monkeypat
     common, students = rng.randbytes(25_000).hex(), [Student(f"s{n}", "") for n in range(400)]
 
     def handout(_):
-        return f'"cell_type" {common} "cell_type" {rng.randbytes(2000).hex()}'.encode()
+        own = rng.randbytes(2000).hex()
+        return {"ps3.ipynb": f'"cell_type" {own}'.encode(), "shared.csv": common.encode()}
 
     tracemalloc.start()
     try:
