@@ -2,9 +2,11 @@
 
 import codecs
 import csv
+import gzip
 import io
 import math
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +24,26 @@ SEPARATORS = "\t;,"
 """In order of preference: a comma is the likeliest to stand inside a cell."""
 
 _WORKBOOK = b"PK\x03\x04"
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_GZIP = b"\x1f\x8b"
+_BINARY = {
+    _WORKBOOK: "a workbook or a zip archive",
+    b"\xd0\xcf\x11\xe0": "an old Excel or Word file",
+    b"%PDF": "a PDF file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"\x89HDF": "an HDF5 file",
+    b"\x93NUMPY": "a numpy file",
+    b"PAR1\x15": "a Parquet file",
+    b"BAM\1": "a BAM file",
+    b"RDX2\n": "an R data file",
+    b"RDX3\n": "an R data file",
+    b"X\n\0\0\0": "an R data file",
+    b"BZh91AY": "a bzip2 archive",
+    b"\xfd7zXZ": "an xz archive",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+}
+_R_ROW = re.compile(r'"[^"]*"( ("[^"]*"|[^\s",;]+))*\s*')
+"""As R's write.table has it: quoted text, and single spaces between the cells."""
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r])")
 _PLAIN_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _DECIMAL = re.compile(r"-?\d+([.,])\d+")
@@ -50,13 +71,13 @@ def decode(data: bytes) -> Decoded:
 
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` for every kind of line end."""
-    text = _decode_file(path, read_bounded(path, MAX_BYTES)).text
+    text = _decode_file(path, _unpacked(path)).text
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_rows(path: Path) -> list[list[str]]:
     """Every row's cells as text. Empty rows are kept, so `rows[i]` is the file's row `i + 1`."""
-    data = read_bounded(path, MAX_BYTES)
+    data = _unpacked(path)
     if data.startswith(_WORKBOOK):
         from biograde.autograder import workbooks
 
@@ -74,6 +95,8 @@ def read_rows(path: Path) -> list[list[str]]:
         ) from error
     if rows and "".join(rows[0]).rstrip(SEPARATORS) == "sep=":  # Excel's hint is not data
         rows[0] = []
+    if separator == " " and len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1:
+        rows[0].insert(0, "")  # R writes no heading over the rows' names
     return rows
 
 
@@ -118,7 +141,7 @@ def copy_columns(
     Rows and columns count as in `read_rows`, and the rows above `header` are copied whole.
     In a text file the other cells keep their bytes, and numbers take the file's decimal mark.
     """
-    data = read_bounded(source, MAX_BYTES)
+    data = _unpacked(source)
     values = {row: _cell(v) if isinstance(v, str) else v for row, v in values.items()}
     if data.startswith(_WORKBOOK):
         from biograde.autograder import workbooks
@@ -160,9 +183,25 @@ def _written_cells(record: str, separator: str) -> list[str]:
     return re.findall(f'( *"(?:[^"]|"")*"|[^{separator}]*){separator}', record + separator)
 
 
+def _unpacked(path: Path) -> bytes:
+    data = read_bounded(path, MAX_BYTES)
+    if not data.startswith(_GZIP):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path}: this gzip file is cut off or damaged.") from error
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: unpacks to more than the limit of {MAX_BYTES // MB} MB.")
+    return data
+
+
 def _decode_file(path: Path, data: bytes) -> Decoded:
+    for start, name in _BINARY.items():
+        if data.startswith(start):
+            raise InputError(f"{path}: not a text file, but {name}. Save it as CSV or plain text.")
     decoded = decode(data)
-    if data.startswith((_WORKBOOK, _OLD_WORKBOOK, b"%PDF")) or "\0" in decoded.text:
+    if "\0" in decoded.text:
         raise InputError(f"{path}: not a text file. Save it as CSV in UTF-8.")
     return decoded
 
@@ -178,6 +217,8 @@ def _reader(lines: Iterable[str], separator: str, strict: bool = True) -> Iterat
 def _separator(text: str) -> str:
     """The separator that splits the largest share of the first rows, and most evenly."""
     sample = list(islice((line for line in _lines(text[:MB]) if line.strip()), 100))
+    if all(map(_R_ROW.fullmatch, sample[:-1] or sample)) and any('" ' in s[:-2] for s in sample):
+        return " "
 
     def evidence(separator: str) -> float:
         rows = list(_reader(sample, separator, strict=False))

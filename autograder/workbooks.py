@@ -17,6 +17,11 @@ from biograde.autograder.errors import InputError
 
 MAX_UNPACKED_BYTES = 200 * MB
 MAX_CELLS = 5_000_000
+_OTHER_ZIPS = {
+    "content.xml": "an OpenDocument file",
+    "word/document.xml": "a Word document",
+    "Index/Document.iwa": "a Numbers or Pages file",
+}
 
 
 def read_rows(path: Path, data: bytes) -> list[list[str]]:
@@ -56,6 +61,10 @@ def copy_columns(
 def _opened(path: Path, data: bytes) -> Iterator[Any]:
     try:
         entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        names = {entry.filename for entry in entries}
+        if not any(name.startswith("xl/") for name in names):
+            found = (kind for name, kind in _OTHER_ZIPS.items() if name in names)
+            raise InputError(f"{path}: this is {next(found, 'a zip archive')}. Give CSV or .xlsx.")
         if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
             raise InputError(f"{path}: unpacks to more than {MAX_UNPACKED_BYTES // MB} MB.")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions

@@ -78,4 +78,4 @@ def _best(scores: Floats, beam: int) -> tuple[Integers, bool]:
 def log_alignments(sequences: Sequence[str], width: int, both_strands: bool = False) -> float:
     """ln of the number of alignments. Added to ln p, it gives ln of the expected frequency."""
     strands = (len(sequences) - 1) * math.log(2) * both_strands
-    return sum(math.log(len(sequence) - width + 1) for sequence in sequences) + strands
+    return sum(math.log(len(motifs.starts(each, width))) for each in sequences) + strands

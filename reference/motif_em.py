@@ -39,7 +39,7 @@ class Model:
         self.windows = np.concatenate(windows)
         self.sizes = np.array([len(rows) for rows in windows])
         self.firsts = self.sizes.cumsum() - self.sizes
-        bases = motifs.encode("".join(sequences))
+        bases = motifs.encode("".join(sequences).replace("N", ""))
         self.log_background = float(np.log(motifs.column(background))[bases].sum())
         self.log_prior = -float(np.log(self.sizes).sum())
 

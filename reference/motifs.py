@@ -2,6 +2,7 @@
 
 A matrix has one row for each of A, C, G and T, and one column for each position. A site's start
 is its leftmost position on the given strand, from 1, and is negative if the site is on the other.
+No site overlaps an N, which stands for a masked or unknown base.
 
 Stormo GD (2000) DNA binding sites: representation and discovery. Bioinformatics 16:16-23.
 """
@@ -39,12 +40,15 @@ def reverse_complement(sequence: str) -> str:
 def starts(sequence: str, width: int, both_strands: bool = False) -> Integers:
     """Where a site can start: 1, 2, ... and then, on the other strand, -1, -2, ..."""
     forward = np.arange(1, len(sequence) - width + 2)
+    if "N" in sequence:
+        masked_before = np.append(0, np.cumsum(encode(sequence) == ord("N")))
+        forward = forward[masked_before[forward - 1] == masked_before[forward - 1 + width]]
     return np.concatenate([forward, -forward]) if both_strands else forward
 
 
 def windows(sequence: str, width: int, both_strands: bool = False) -> Integers:
     """The encoded site at each of `starts`, one a row."""
-    forward = encode(sequence)[np.arange(len(sequence) - width + 1)[:, None] + np.arange(width)]
+    forward = encode(sequence)[starts(sequence, width)[:, None] + np.arange(-1, width - 1)]
     return np.concatenate([forward, 3 - forward[:, ::-1]]) if both_strands else forward
 
 

@@ -1,9 +1,9 @@
 """Gene chips of tumours and normal tissue: simulated, from the source or from an instructor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from biograde import require
 from biograde.assignments.files.expression import read_expression
+from biograde.assignments.files.sample_classes import NORMAL_AND_TUMOUR
 from biograde.reference import markers
 from biograde.reference.markers import Groups, PerGene
 
@@ -24,6 +25,20 @@ class Chip:
     expression: markers.Table
     is_tumour: NDArray[np.bool_]
     new_samples: markers.Table
+    class_names: tuple[str, str] = NORMAL_AND_TUMOUR
+    """The negative class and the positive one, which `is_tumour` marks."""
+
+    @property
+    def renamed(self) -> bool:
+        return self.class_names != NORMAL_AND_TUMOUR
+
+    def _asdict(self) -> dict[str, Any]:
+        """What students are given. The usual classes go without saying."""
+        given = fields(self) if self.renamed else fields(self)[:-1]
+        return {field.name: getattr(self, field.name) for field in given}
+
+    def named(self, is_positive: NDArray[np.bool_]) -> list[str]:
+        return [self.class_names[each] for each in is_positive.tolist()]
 
     @cached_property
     def groups(self) -> Groups:
@@ -45,7 +60,11 @@ class Chip:
 
 
 def with_new_samples(
-    rng: Generator, genes: list[str], expression: markers.Table, is_tumour: NDArray[np.bool_]
+    rng: Generator,
+    genes: list[str],
+    expression: markers.Table,
+    is_tumour: NDArray[np.bool_],
+    class_names: tuple[str, str] = NORMAL_AND_TUMOUR,
 ) -> Chip:
     """Simulate biopsies, some of which are a mixture of both tissues."""
     groups = markers.summarise(expression, is_tumour)
@@ -53,10 +72,8 @@ def with_new_samples(
     mean = groups.normal_mean[:, None] + np.outer(groups.difference, purity)
     spread = groups.normal_sd[:, None] + np.outer(groups.tumour_sd - groups.normal_sd, purity)
     samples = mean + 1.3 * spread * rng.standard_normal(mean.shape)
-    counts = expression.dtype.kind == "i"
-    return Chip(
-        genes, expression, is_tumour, samples.round().astype(int) if counts else samples.round(3)
-    )
+    samples = samples.round().astype(int) if expression.dtype.kind == "i" else samples.round(3)
+    return Chip(genes, expression, is_tumour, samples, class_names)
 
 
 def clear_cut(chip: Chip) -> Chip:
@@ -110,7 +127,8 @@ def sample(rng: Generator, whole: Chip, genes: int = 20) -> Chip:
     ]
     rows = sorted(list(dict.fromkeys(chosen))[:genes])
     names = [whole.genes[row] for row in rows]
-    return clear_cut(with_new_samples(rng, names, whole.expression[rows], whole.is_tumour))
+    share = names, whole.expression[rows], whole.is_tumour, whole.class_names
+    return clear_cut(with_new_samples(rng, *share))
 
 
 class Readings(NamedTuple):

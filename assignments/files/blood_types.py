@@ -7,6 +7,7 @@ from pathlib import Path
 from biograde import InputError
 from biograde.assignments.files import cells
 from biograde.assignments.files.cells import Row, fault, quoted
+from biograde.assignments.files.formats import TABLE, expect_format
 
 TYPES = ("A", "B", "AB", "O")
 MAX_PEOPLE = 999_999_999
@@ -17,6 +18,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,'\s]\d{3})+")
 
 def read_blood_counts(path: Path) -> dict[str, int]:
     """Keyed A, B, AB, O, in that order. Rhesus groups such as A+ and A- are added up."""
+    expect_format(path, [TABLE], "blood types and their counts")
     found: dict[tuple[str, str], int] = {}
     for row in _entries(path, cells.filled_rows(path)):
         name, text = row.cell(0), row.cell(1)

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from biograde import InputError, parse_number, read_rows, read_text
 
 WORKBOOKS = (".xlsx", ".xlsm")
+TOTALS = ("total", "total:", "totals", "sum", "mean", "average")
+NOTES = ("remark", "remarks", "note", "notes", "comment", "comments")
 _MISSING = {"", "-", "–", "—", "*", "?", "na", "n/a", "#n/a", "nan", "null"}
 _DECIMAL = r"[{0}](?:(?!\d{{3}}(?![\deE]))|(?<=\d{{4}}.)|(?<=(?<!\d)0.)|(?<!\d.))"
 """A mark that cannot stand between thousands."""
@@ -62,6 +64,19 @@ def is_number(text: str) -> bool:
 
 def is_missing(text: str) -> bool:
     return text.strip().lower() in _MISSING
+
+
+def holds_numbers(rows: Sequence[Row], column: int) -> bool:
+    texts = [row.cell(column) for row in rows if not is_missing(row.cell(column))]
+    return 2 * sum(map(is_number, texts)) > len(texts)
+
+
+def name_and_numbers(line: str) -> list[str]:
+    """The cells of a line that is parted by spaces. The name runs up to the first number."""
+    words = line.split()
+    values = (at for at, word in enumerate(words) if at and (is_number(word) or is_missing(word)))
+    end = next(values, len(words))
+    return [" ".join(words[:end]), *words[end:]]
 
 
 def no_number(text: str, what: str) -> str:

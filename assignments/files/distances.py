@@ -1,60 +1,52 @@
-"""A labelled distance matrix, square or triangular, as a table or in PHYLIP's format."""
+"""A labelled distance matrix, from a table, a tree program's file or an alignment."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from biograde import InputError, read_text
-from biograde.assignments.files import cells
+from biograde.assignments.files import cells, pairwise, tree_programs
 from biograde.assignments.files.cells import Row, fault, quoted
+from biograde.assignments.files.formats import TABLE, expect_format, plain_name
+from biograde.assignments.files.pairwise import MAX_DISTANCE, Labelled, check_taxa
+from biograde.assignments.files.sequences import ALIGNMENT_FORMATS
 from biograde.reference.distances import Distances
 
-MAX_TAXA = 3000
-MAX_DISTANCE = 1e15
-_NAME_WIDTH = 10
-"""Strict PHYLIP pads names to this width. They may hold spaces, and touch the first number."""
-Labelled = tuple[list[str], Distances]
+_FORMATS = (TABLE, "MEGA", *ALIGNMENT_FORMATS)
+_FILLER = re.compile(r"[xX]+|\W*")
+"""What people put into the half of a matrix that they do not use."""
 
 
 def read_distances(path: Path) -> Labelled:
     """The taxa, and their symmetric matrix with zeros on its diagonal."""
-    if path.suffix.lower() not in (".csv", *cells.WORKBOOKS):
+    format = expect_format(path, _FORMATS, "distances or an alignment")
+    if format == "MEGA":
+        return _matrix(path, tree_programs.mega_rows(path, read_text(path)))
+    if format == "NEXUS" and (rows := tree_programs.nexus_rows(path, read_text(path))):
+        return _matrix(path, rows)
+    if format != TABLE:
+        return pairwise.from_alignment(path)
+    if plain_name(path).suffix.lower() not in (".csv", ".xls", ".ods", *cells.WORKBOOKS):
         text = read_text(path)
         if re.match(r"\s*[1-9]\d{0,8}[ \t]*\n", text):
-            return _from_phylip(path, text)
-    return _from_table(path, cells.filled_rows(path))
-
-
-def _from_phylip(path: Path, text: str) -> Labelled:
-    first, *lines = (Row(at, [line]) for at, line in enumerate(text.split("\n"), 1) if line.strip())
-    count = int(first.cell(0))
-    records: list[Row] = []
-    for row in lines:
-        wrapped = len(lines) > count and re.match(r"\s+-?[\d.]|-?\d*\.\d", row.cells[0])
-        if wrapped and records:
-            records[-1].cells.extend(row.cells)
-        else:
-            records.append(row)
-    if len(records) != count:
-        raise fault(path, first, f"{count} taxa are announced, but {len(records)} follow.")
-    texts = [(row.number, " ".join(row.cells)) for row in records]
-    try:
-        return _matrix(path, [Row(at, line.split()) for at, line in texts])
-    except InputError:
-        strict = [Row(at, [t[:_NAME_WIDTH], *t[_NAME_WIDTH:].split()]) for at, t in texts]
-        steps = set(np.diff([len(row.cells) for row in strict]).tolist())
-        swallowed = any(re.search(r"\s-?\d*\.\d", row.cell(0)) for row in strict)
-        if len(steps) != 1 or swallowed or max(len(row.cells) for row in strict) < count:
-            raise
-    return _matrix(path, strict)
+            *readings, last = tree_programs.phylip_readings(path, text)
+            for reading in readings:
+                with suppress(InputError):
+                    return _matrix(path, reading)
+            return _matrix(path, last)
+    rows = cells.filled_rows(path)
+    pairs = pairwise.pair_rows(rows)
+    return pairwise.from_pairs(path, pairs) if pairs else _from_table(path, rows)
 
 
 def _from_table(path: Path, rows: list[Row]) -> Labelled:
     if all(len(row.cells) == 1 for row in rows):
-        rows = [Row(row.number, row.cells[0].split()) for row in rows]
-    header, body = _header_and_body(path, rows)
+        rows = _parted_by_spaces(rows)
+    header, body = _without_notes(*_header_and_body(path, rows))
     labels = [row.cell(0) for row in body]
     heads = [cell.strip() for cell in header.cells] if header else []
     nameless = all(cells.is_missing(label) or cells.is_number(label) for label in labels)
@@ -69,6 +61,53 @@ def _from_table(path: Path, rows: list[Row]) -> Labelled:
     spellings = {label.casefold(): label for label in labels} | {label: label for label in labels}
     heads = [spellings.get(head) or spellings.get(head.casefold(), head) for head in heads]
     return _matrix(path, body, Row(header.number, heads[has_corner:]))
+
+
+def _parted_by_spaces(rows: list[Row]) -> list[Row]:
+    """A line of names alone is a header if it lists the rows' names. Else it is one name."""
+    parted = [Row(row.number, cells.name_and_numbers(row.cells[0])) for row in rows]
+    names = {row.cell(0) for row in parted if len(row.cells) > 1}
+    return [
+        Row(at, words) if len(words := line.split()) > 2 and names & set(words[1:]) else row
+        for (at, [line]), row in zip(rows, parted, strict=True)
+    ]
+
+
+def _without_notes(header: Row | None, body: list[Row]) -> tuple[Row | None, list[Row]]:
+    """Leave out columns of text, totals, and lines of text below the matrix."""
+    if header is None:
+        return header, body
+    heads = {text.strip().casefold() for text in header.cells}
+    while len(body) > 1:
+        last = body[-1].cell(0).casefold()
+        is_note = len(body[-1].cells) == 1 and " " in last and last not in heads
+        if not is_note and last not in cells.TOTALS:
+            break
+        body = body[:-1]
+    labels = {row.cell(0).casefold() for row in body}
+    shift = header.cell(0).casefold() in labels  # The header has no cell over the names.
+
+    def is_extra(column: int) -> bool:
+        heading = header.cell(column - shift).casefold()
+        if not column or heading in labels:
+            return False
+        texts = (row.cell(column) for row in body)
+        worded = any(map(_is_text, texts)) and not cells.holds_numbers(body, column)
+        return worded or heading in (*cells.NOTES, *cells.TOTALS)
+
+    extra = set(filter(is_extra, range(max(len(row.cells) for row in (header, *body)) + shift)))
+
+    def kept(row: Row, first: int = 0) -> Row:
+        texts = [text for column, text in enumerate(row.cells, first) if column not in extra]
+        while len(texts) > 1 and not texts[-1].strip():
+            texts.pop()
+        return Row(row.number, texts)
+
+    return (kept(header, shift), list(map(kept, body))) if extra else (header, body)
+
+
+def _is_text(text: str) -> bool:
+    return not (_FILLER.fullmatch(text) or cells.is_missing(text) or cells.is_number(text))
 
 
 def _header_and_body(path: Path, rows: list[Row]) -> tuple[Row | None, list[Row]]:
@@ -91,8 +130,7 @@ def _header_and_body(path: Path, rows: list[Row]) -> tuple[Row | None, list[Row]
 def _matrix(path: Path, body: Sequence[Row], header: Row | None = None) -> Labelled:
     """Each row is a name and its distances. Without a header, the columns follow the rows."""
     names = cells.distinct_names(path, body, [row.cell(0) for row in body], "taxon")
-    if max(len(names), len(header.cells) if header else 0) > MAX_TAXA:
-        raise InputError(f"{path}: more than {MAX_TAXA:,} taxa.")
+    check_taxa(path, max(len(names), len(header.cells) if header else 0, 3))
     taxa = columns = names
     if header:
         columns = cells.distinct_names(path, [header] * len(header.cells), header.cells, "taxon")
@@ -148,12 +186,19 @@ def _symmetric(
             row = rows.get(taxa[i]) or rows[taxa[j]]
             raise fault(path, row, told if cause else cells.no_number(text(i, j), what))
 
+    at = list(map(taxa.index, columns))
     diagonal, lower = np.eye(len(taxa), dtype=bool), np.tri(len(taxa), k=-1, dtype=bool)
     gaps, filled = np.isnan(table), np.abs(table) > 0
     # A triangle's other half is blank, or all zeros.
     halves = [half for half in (lower, lower.T) if filled[half].any()]
     needed = np.any(halves or [lower if gaps[lower.T].any() else lower.T], axis=0)
     refuse(gaps & (needed if gaps[diagonal].all() else needed | diagonal))
+    # Text where no distance is needed may be the rest of a name.
+    wordy = np.zeros_like(gaps)
+    for i, taxon in enumerate(taxa):
+        if taxon in rows and any(map(_is_text, set(compress(rows[taxon].cells, gaps[i, at])))):
+            wordy[i] = [_is_text(text(i, j)) for j in range(len(taxa))]
+    refuse(wordy)
     refuse(table < 0, "which is negative.")
     refuse(table > MAX_DISTANCE, f"which is above {MAX_DISTANCE:g}.")
     refuse(filled & diagonal, "but must be 0.")

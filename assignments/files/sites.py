@@ -1,27 +1,60 @@
-"""Aligned DNA sites, in FASTA or one a line."""
+"""Aligned DNA sites: sequences, one a line, or a motif's count matrix."""
 
 import re
 from collections import Counter
 from pathlib import Path
 
-from biograde import InputError, read_rows, read_text
-from biograde.assignments.files.fasta import DNA, read_fasta, spelled
+from biograde import InputError, read_rows
+from biograde.assignments.files import count_matrices
+from biograde.assignments.files.cells import filled_rows
+from biograde.assignments.files.count_matrices import MATRIX_FORMATS
+from biograde.assignments.files.formats import TABLE, expect_format
+from biograde.assignments.files.sequences import DNA, SEQUENCE_FORMATS, read_records, spelled
+
+_FLANKED = re.compile("[a-z]*([A-Z]{3,})[a-z]*")
 
 
 def read_sites(path: Path) -> list[str]:
-    if path.suffix.lower() != ".xlsx" and re.search(r"^[ \t]*>", read_text(path), re.MULTILINE):
-        sites = {f"record {name!r}": site for name, site in read_fasta(path).items()}
+    format = expect_format(path, [TABLE, *SEQUENCE_FORMATS, *MATRIX_FORMATS], "sites")
+    if format in MATRIX_FORMATS:
+        return count_matrices.sites_with(path, count_matrices.read_counts(path, format))
+    if format != TABLE:
+        written = {f"record {name[:60]!r}": site for name, site in read_records(path).items()}
+    elif (counts := count_matrices.counts_in_table(path, filled_rows(path))) is not None:
+        return count_matrices.sites_with(path, counts)
     else:
-        sites = _listed(path)
+        written = _listed(path)
+    sites = {
+        where: spelled(site, DNA, f"{path}, {where}")
+        for where, site in _without_flanks(path, written).items()
+    }
     if not sites:
         raise InputError(f"{path}: there are no sites. Give one a line, or use FASTA.")
     [(width, _)] = Counter(map(len, sites.values())).most_common(1)
     for where, site in sites.items():
         if len(site) != width:
             raise InputError(
-                f"{path}, {where[:70]}: this site has {len(site)} bases, but others have {width}."
+                f"{path}, {where}: this site has {len(site)} bases, but others have {width}."
             )
     return list(sites.values())
+
+
+def _without_flanks(path: Path, written: dict[str, str]) -> dict[str, str]:
+    """JASPAR writes each site in capitals, between flanks in small letters."""
+    mixed = [text for text in written.values() if text not in (text.upper(), text.lower())]
+    flanked = [found[1] for text in mixed if (found := _FLANKED.fullmatch(text))]
+    bare = [text for text in written.values() if text.isupper() and len(text) in map(len, flanked)]
+    if not flanked or 2 * (len(flanked) + len(bare)) <= len(written):
+        return written
+    sites = {}
+    for where, text in written.items():
+        if not (found := _FLANKED.fullmatch(text)):
+            raise InputError(
+                f"{path}, {where}: other sites are in capitals, between flanks in small letters, "
+                "but this one is not. If all the letters count, write them all in capitals."
+            )
+        sites[where] = found[1]
+    return sites
 
 
 def _listed(path: Path) -> dict[str, str]:
@@ -40,7 +73,7 @@ def _listed(path: Path) -> dict[str, str]:
     for number, cells in rows.items():
         cell = cells[column] if column < len(cells) else ""
         if begun or _like_dna(cell):
-            sites[f"line {number}"] = spelled(cell, DNA, f"{path}, line {number}")
+            sites[f"line {number}"] = "".join(cell.split())
         begun = bool(sites) or cell.lower() in ("site", "sequence")
     return sites
 
@@ -53,7 +86,7 @@ def _cells(row: list[str]) -> list[str]:
 
 
 def _is_dna(text: str) -> bool:
-    return bool(text) and set(text.upper()) <= set(DNA)
+    return bool(text) and set(text.upper()) <= set(DNA + "U")
 
 
 def _like_dna(text: str) -> bool:

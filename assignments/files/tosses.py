@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from biograde import InputError, read_text
+from biograde.assignments.files.formats import TABLE, expect_format
 
 MAX_TOSSES = 100_000
 _PUNCTUATION = re.compile(r"[\s,;|'\"\[\]]+")
@@ -12,6 +13,7 @@ _NUMBERED = re.compile(r"^\W*\d+\W+(?=[HT])")
 
 def read_tosses(path: Path) -> str:
     """A string of H and T."""
+    expect_format(path, [TABLE, "FASTA"], "tosses")
     text = read_text(path)
     if len(text) > 20 * MAX_TOSSES:
         raise InputError(f"{path}: too long for at most {MAX_TOSSES:,} tosses.")

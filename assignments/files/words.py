@@ -4,7 +4,8 @@ import math
 from pathlib import Path
 
 from biograde import InputError, parse_number, read_rows
-from biograde.assignments.files.fasta import DNA, spelled
+from biograde.assignments.files.formats import TABLE, expect_format
+from biograde.assignments.files.sequences import DNA, spelled
 
 MAX_WORDS, MAX_LENGTH = 5000, 50
 _AMOUNTS = ("prob", "freq", "weight", "count", "percent")
@@ -12,6 +13,7 @@ _AMOUNTS = ("prob", "freq", "weight", "count", "percent")
 
 def read_words(path: Path) -> dict[str, float]:
     """Probabilities that add up to 1, from probabilities, percentages or counts."""
+    expect_format(path, [TABLE], "words and their probabilities")
     amounts: dict[str, float] = {}
     columns = None
     for number, row in enumerate(read_rows(path), 1):

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from biograde import InputError, Matrix, Number, require
-from biograde.assignments.files.fasta import read_fasta
+from biograde.assignments.files.sequences import read_masked_dna
 from biograde.reference import motifs
 from biograde.reference.motifs import BASES, UNIFORM, Background, Floats
 
 LN2 = math.log(2)
 MAX_WIDTH, MAX_BASES = 50, 200_000
+BASES_FOR_BACKGROUND = 500
 YEAST = {"A": 0.31, "C": 0.19, "G": 0.19, "T": 0.31}
 Rows = Mapping[str, Sequence[float]]
 """A matrix as it is read from an answer: each base's row."""
@@ -37,7 +38,9 @@ def resembles(values: Floats, *targets: Floats) -> bool:
 
 def are_starts(sequences: Sequence[str], starts: Sequence[Any], width: int, both: bool) -> bool:
     return all(
-        isinstance(start, int) and 1 <= (abs(start) if both else start) <= len(sequence) - width + 1
+        isinstance(start, int)
+        and 1 <= (abs(start) if both else start) <= len(sequence) - width + 1
+        and "N" not in motifs.site_at(sequence, start, width)
         for sequence, start in zip(sequences, starts, strict=True)
     )
 
@@ -47,7 +50,7 @@ def given_background(setting: Any, sequences: Sequence[str], symmetric: bool) ->
     if setting in (None, "uniform"):
         return UNIFORM
     if setting == "data":
-        counts = np.bincount(motifs.encode("".join(sequences)), minlength=4) + 1.0
+        counts = np.bincount(motifs.encode("".join(sequences).replace("N", "")), minlength=4) + 1.0
         counts += symmetric * counts[::-1]
         setting = (counts / counts.sum()).tolist()
     if isinstance(setting, dict) and sorted(map(str.upper, setting)) == list(BASES):
@@ -62,6 +65,17 @@ def given_background(setting: Any, sequences: Sequence[str], symmetric: bool) ->
     if symmetric and shares != shares[::-1]:
         raise InputError("with both_strands, the background must have A equal to T and C to G.")
     return {base: float(f"{p / sum(shares):.12g}") for base, p in zip(BASES, shares, strict=True)}
+
+
+def background_to_search(
+    setting: Any, sequences: Sequence[str], symmetric: bool
+) -> dict[str, float]:
+    """Against a uniform background, a search of real DNA is drawn to runs of its commonest bases.
+
+    A few short sequences say too little about their background, and are mostly the motif.
+    """
+    telling = sum(len(each) - each.count("N") for each in sequences) >= BASES_FOR_BACKGROUND
+    return given_background(setting or ("data" if telling else "uniform"), sequences, symmetric)
 
 
 def draw_background(
@@ -100,7 +114,8 @@ def with_site(rng: Generator, site: str, length: int, background: Background, bo
 
 
 def read_sequences(path: Path, width: int = 1) -> list[str]:
-    records = read_fasta(path)
+    """A record that is masked so heavily that it cannot hold a site is left out."""
+    records = read_masked_dna(path)
     require(width <= MAX_WIDTH, f"a width of at most {MAX_WIDTH}")
     require(sum(map(len, records.values())) <= MAX_BASES, f"at most {MAX_BASES:,} bases in all")
     for name, sequence in records.items():
@@ -109,7 +124,9 @@ def read_sequences(path: Path, width: int = 1) -> list[str]:
                 f"{path}, record {name[:60]!r}: its {len(sequence)} bases cannot hold a site of "
                 f"width {width}."
             )
-    return list(records.values())
+    usable = [sequence for sequence in records.values() if len(motifs.starts(sequence, width))]
+    require(usable, "bases that are not masked")
+    return usable
 
 
 def some_of(rng: Generator, sequences: Sequence[str], count: int) -> list[str]:

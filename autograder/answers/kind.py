@@ -61,7 +61,8 @@ class Kind:
                 changes[field.name] = setting.for_data(data)
             elif callable(setting):
                 found = setting(data)
-                changes[field.name] = found if isinstance(found, int) else tuple(map(str, found))
+                as_found = isinstance(found, int) or field.name == "aliases"
+                changes[field.name] = found if as_found else tuple(map(str, found))
         return replace(self, **changes) if changes else self
 
     def with_precision(self, **precision: float) -> "Self":

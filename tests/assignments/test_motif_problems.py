@@ -184,6 +184,21 @@ def test_both_searches_recover_pho4_sites_from_promoters(tmp_path):
         assert max(shifts.count(shift) for shift in (-1, 0, 1)) >= 20
 
 
+@pytest.mark.parametrize("name", PROBLEMS[1:])
+def test_masked_dna_can_be_solved(tmp_path, name):
+    rng = np.random.default_rng(2)
+    letters = rng.choice(list("ACGUN"), (5, 40), p=[0.24] * 4 + [0.04])
+    file = fasta(tmp_path, [*map("".join, letters), "N" * 40])
+    assert_full_marks(name, drawn(name, file=file, width=4, beam=4, background="data"))
+
+
+def test_a_file_long_enough_gives_its_own_background(tmp_path):
+    for repeats, share in [(10, 0.25), (40, approx(0.375, abs=0.002))]:
+        file = fasta(tmp_path, ["AAATTTCG" * repeats] * 2)
+        assert drawn("motif_em", file=file).key.data.em_background["A"] == share
+        assert drawn("consensus_search", file=file).key.data.search_background["A"] == share
+
+
 def test_parts_that_the_data_cannot_support_are_explained(tmp_path):
     file = fasta(tmp_path, ["ACGT" * 1200] * 2)
     assert "needs shorter sequences" in bench.solutions_text(

@@ -96,7 +96,7 @@ def highest_in_tumour(chip: Chip) -> set[str]:
     "which way should a high reading vote?"
 )
 def unsigned_weights(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
-    return elected(chip.votes(np.abs(as_array(scores)), panel))
+    return elected(chip, chip.votes(np.abs(as_array(scores)), panel))
 
 
 @sample_classes.misconception(
@@ -104,7 +104,7 @@ def unsigned_weights(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
     always=False,
 )
 def simple_majority(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
-    return elected(np.sign(chip.votes(as_array(scores), panel)))
+    return elected(chip, np.sign(chip.votes(as_array(scores), panel)))
 
 
 @top_markers.accepts

@@ -23,11 +23,15 @@ from biograde.reference.markers import Groups, PerGene
 
 Scores = dict[str, float]
 Scoring = Callable[[Groups], PerGene]
-CLASSES = Choice(
-    ("normal", "tumour"),
-    dict.fromkeys(["tumor", "carcinoma", "cancer", "t", "true", "1"], "tumour")
-    | dict.fromkeys(["healthy", "n", "false", "0"], "normal"),
-)
+
+
+def spellings(chip: Chip) -> dict[str, str]:
+    """Other ways to write the two classes."""
+    negative, positive = chip.class_names
+    return dict.fromkeys(["tumour", "tumor", "carcinoma", "cancer", "t", "true", "1"], positive) | (
+        dict.fromkeys(["normal", "healthy", "n", "false", "0"], negative)
+    )
+
 
 problem = Problem(
     "markers",
@@ -35,7 +39,11 @@ problem = Problem(
     title="Marker genes",
     intro="""
     A gene chip measured the mRNA of each of `genes` (the rows of `expression`) in tissue samples
-    (the columns). `is_tumour` says which samples are tumours; the rest are normal. Readings can
+    (the columns). {% if data.renamed %}There are two classes, and **{{ class_names[1] }} is the
+    positive one**: `is_tumour` is true for its samples, and false for those of
+    {{ class_names[0] }}. Wherever a question says "tumour", read {{ class_names[1] }}, and for
+    "normal" read {{ class_names[0] }}.{% else %}`is_tumour` says which samples are tumours, the
+    positive class; the rest are normal.{% endif %} Readings can
     be negative, since a background is subtracted. `new_samples` holds the same genes for further,
     simulated samples whose class you are not told.
     """,
@@ -72,21 +80,25 @@ def top_markers(chip: Chip, scores: Scores) -> set[str]:
     return chip.best(np.abs(as_array(scores)))
 
 
-def elected(cast: markers.Table) -> list[str]:
-    return ["tumour" if total > 0 else "normal" for total in cast.sum(axis=0)]
+def elected(chip: Chip, cast: markers.Table) -> list[str]:
+    return chip.named(cast.sum(axis=0) > 0)
 
 
 @problem.part(
-    Vector(CLASSES, size=lambda chip: chip.new_samples.shape[1]),
+    Vector(
+        Choice(lambda chip: chip.class_names, spellings),  # type: ignore[arg-type]
+        size=lambda chip: chip.new_samples.shape[1],
+    ),
     points=2,
     follows=(marker_scores, top_markers),
     title="Classify by weighted voting",
 )
 def sample_classes(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
     r"""Let your three markers vote on each column of `new_samples`. A gene with reading $x$ casts
-    the vote $S\,(x - m)$, where $m$ is midway between its two class means. A sample is a tumour if
-    its votes add up to more than 0, and otherwise normal. Classify the samples, in order."""
-    return elected(chip.votes(as_array(scores), panel))
+    the vote $S\,(x - m)$, where $m$ is midway between its two class means. A sample's class is
+    {{ data.class_names[1] }} if its votes add up to more than 0, and otherwise
+    {{ data.class_names[0] }}. Classify the samples, in order."""
+    return elected(chip, chip.votes(as_array(scores), panel))
 
 
 @problem.function(

@@ -18,10 +18,14 @@ from biograde.reference import markers
 @marker_scores.working
 def score_steps(chip: Chip) -> Iterator[Step]:
     order = markers.ranked(np.abs(chip.scores))
-    columns = ["normal mean", "tumour mean", "normal s", "tumour s", "score"]
+    columns = [f"{name} {what}" for what in ("mean", "s") for name in chip.class_names] + ["score"]
     values = np.column_stack([*chip.groups[:4], chip.scores])[order]
     table = Table(columns, [chip.genes[row] for row in order], values)
-    yield Step("Each class's mean and standard deviation, with the strongest genes first.", table)
+    yield Step(
+        "Each class's mean and standard deviation, with the strongest genes first. The positive "
+        f"class is {chip.class_names[1]}.",
+        table,
+    )
 
 
 @top_markers.working
@@ -35,7 +39,7 @@ def ranking_steps(chip: Chip) -> Iterator[Step]:
 def draw_panel(chip: Chip, panel: set[str]) -> Figure | None:
     return figures.heat_map(
         {chip.genes[row]: chip.expression[row].tolist() for row in chip.rows(panel)},
-        ["tumour" if tumour else "normal" for tumour in chip.is_tumour],
+        chip.named(chip.is_tumour),
         "These genes in every sample, each on its own scale. Stronger colour is a higher reading.",
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from biograde import require
-from biograde.assignments.files.fasta import DNA, read_fasta
+from biograde.assignments.files.sequences import DNA, is_nucleic, read_record
 from biograde.reference.hmm import Array, Model, Trellis, reestimate
 
 STATES = ("H", "L")
@@ -161,20 +161,17 @@ def read(
     transitions: Any = ((0.9, 0.1), (0.1, 0.9)),
     emissions: Any = (),
 ) -> Decoding:
+    require(type(record) is int, "a whole number as record")
     if not alphabet:
-        # Every letter of DNA is an amino acid too, and so are N and most ambiguity codes.
-        text = "".join(read_fasta(path, string.ascii_uppercase).values())
-        alphabet = "dna" if sum(map(text.count, "ACGTUN")) >= 0.8 * len(text) else "protein"
+        is_dna = is_nucleic([read_record(path, record, string.ascii_uppercase)])
+        alphabet = "dna" if is_dna else "protein"
     letters = letters_of(alphabet)
-    sequences = list(read_fasta(path, letters).values())
-    count = len(sequences)
-    require(type(record) is int and 1 <= record <= count, f"a record from 1 to {count}")
     model = Model(
         _chances("initial", initial, 2),
         _chances("transitions", transitions, 2, 2),
         _chances("emissions", emissions or usual_emissions(letters).tolist(), 2, len(letters)),
     )
-    return labelled(sequences[record - 1], model, letters)
+    return labelled(read_record(path, record, letters), model, letters)
 
 
 def _chances(name: str, value: Any, *shape: int) -> Array:

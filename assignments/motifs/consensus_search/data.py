@@ -14,8 +14,8 @@ from biograde import require
 from biograde.assignments.motifs.data import (
     LN2,
     are_starts,
+    background_to_search,
     draw_background,
-    given_background,
     mutated,
     random_dna,
     read_sequences,
@@ -145,7 +145,7 @@ def read(
 ) -> Search:
     sequences = read_sequences(path, width)
     require(len(sequences) >= 2, "at least two sequences")
-    chosen = given_background(background, sequences, both_strands)
+    chosen = background_to_search(background, sequences, both_strands)
     return Search(sequences, width, beam, chosen, both_strands)
 
 

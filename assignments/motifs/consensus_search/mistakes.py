@@ -18,7 +18,7 @@ from biograde.assignments.motifs.consensus_search.problem import (
 )
 from biograde.assignments.motifs.data import LN2
 from biograde.assignments.motifs.mistakes import EVEN_BACKGROUND, FROM_ZERO, near, zero_based
-from biograde.reference import consensus
+from biograde.reference import consensus, motifs
 from biograde.reference.motifs import TIE, UNIFORM
 
 
@@ -29,7 +29,8 @@ def first_two(search: Search) -> Search:
 
 def pruned(search: Search) -> Search:
     first, *rest = search.sequences
-    return replace(search, sequences=[first[: search.beam + search.width - 1], *rest])
+    last_start = motifs.starts(first, search.width)[: search.beam][-1]
+    return replace(search, sequences=[first[: last_start + search.width - 1], *rest])
 
 
 def against_uniform(search: Search) -> Search:

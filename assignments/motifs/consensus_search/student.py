@@ -23,6 +23,7 @@ def windows(sequence: str, width: int, both: bool) -> dict[int, str]:
     found = {
         (i if makes("from_zero") else i + 1): sequence[i : i + width]
         for i in range(len(sequence) - width + 1)
+        if "N" not in sequence[i : i + width]
     }
     if both:
         complement = str.maketrans("ACGT", "TGCA")
@@ -108,7 +109,7 @@ else:
 
 # %% ln_expected_frequency
 choices = [
-    len(sequence) if makes("start_anywhere") else len(sequence) - width + 1
+    len(sequence) if makes("start_anywhere") else len(windows(sequence, width, False))
     for sequence in sequences
 ]
 ln_expected_frequency = ln_p_value + math.log(

@@ -77,8 +77,9 @@ def tilting_steps(search: Search, starts: list[int], bits: float) -> Iterator[St
 @ln_expected_frequency.working
 def expectation_steps(search: Search) -> Iterator[Step]:
     strands = ", twice as many after the first sequence" * search.both_strands
+    masked = ", less those with an N" * ("N" in "".join(search.sequences))
     yield Step(
-        f"A sequence of length $L$ offers $L - w + 1$ sites{strands}. Their product $A$ counts the "
-        rf"alignments: $\ln A = {search.log_alignments:.6g}$. Then $E = pA$, and a motif is "
-        "significant only if $E$ is well below 1."
+        f"A sequence of length $L$ offers $L - w + 1$ sites{masked}{strands}. Their product $A$ "
+        rf"counts the alignments: $\ln A = {search.log_alignments:.6g}$. Then $E = pA$, and a "
+        "motif is significant only if $E$ is well below 1."
     )

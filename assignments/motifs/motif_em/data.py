@@ -11,8 +11,8 @@ from numpy.random import Generator
 from biograde import require
 from biograde.assignments.motifs.data import (
     YEAST,
+    background_to_search,
     draw_background,
-    given_background,
     mutated,
     random_dna,
     read_sequences,
@@ -111,7 +111,8 @@ def original() -> Fit:
 
 def promising_word(sequences: list[str], width: int, background: Background, both: bool) -> str:
     """The consensus of a quick beam search, since EM finds only the motif nearest its start."""
-    heads = [sequence[:2000] for sequence in sequences[:30]]
+    firsts = ((sequence, motifs.starts(sequence, width)[0] - 1) for sequence in sequences[:30])
+    heads = [sequence[first : first + 2000] for sequence, first in firsts]
     *_, last = consensus.beams(heads, width, 200, background, both)
     return motifs.consensus(motifs.aligned(heads, last.starts[0].tolist(), width))
 
@@ -125,7 +126,7 @@ def read(
 ) -> Fit:
     sequences = read_sequences(path, width)
     require(len(sequences) >= 2, "at least two sequences")
-    chosen = given_background(background, sequences, both_strands)
+    chosen = background_to_search(background, sequences, both_strands)
     initial = seed_matrix(promising_word(sequences, width, chosen, both_strands))
     return Fit(sequences, initial, chosen, checked(pseudocount), both_strands)
 

@@ -35,6 +35,10 @@ problem = Problem(
     {% else %}Sites lie on the given strand, so sequence $i$, of length $L_i$, has
     $m_i = L_i - w + 1$ possible starts, counting from 1.
     {% endif %}
+    {% if "N" in em_sequences | join %}The letter N is a masked base. A window that holds one is no
+    possible start: leave it out of $m_i$ and of your lists. Leave masked bases out of every
+    probability too.
+    {% endif %}
     All are equally likely beforehand. If start $k$ of sequence $i$ gives the site $c_1 \dots c_w$,
     its likelihood ratio is
     $$R_{ik} = \prod_j \frac{f_j(c_j)}{b(c_j)}.$$

@@ -18,10 +18,14 @@ em_both_strands = data.em_both_strands
 
 
 # %% start_posteriors
+def free_starts(sequence: str, w: int) -> list[int]:
+    return [k for k in range(len(sequence) - w + 1) if "N" not in sequence[k : k + w]]
+
+
 def encode(sequence: str, w: int, both: bool = False) -> Array:
     """The row of each base of each window."""
-    codes = ["ACGT".index(base) for base in sequence]
-    windows = np.array([codes[k : k + w] for k in range(len(codes) - w + 1)])
+    codes = ["ACGTN".index(base) for base in sequence]
+    windows = np.array([codes[k : k + w] for k in free_starts(sequence, w)])
     return np.vstack([windows, 3 - windows[:, ::-1]]) if both else windows
 
 
@@ -65,7 +69,7 @@ def log_likelihood(f: Array) -> float:
     if makes("background_omitted"):
         total = 0.0
     else:
-        total = sum(np.log(em_background[base]) for base in "".join(em_sequences))
+        total = sum(np.log(em_background[base]) for base in "".join(em_sequences) if base != "N")
     for windows in encoded:
         R = ratios(windows, f, em_background)
         total += np.log(R.sum() if makes("prior_omitted") else R.mean())
@@ -86,8 +90,9 @@ for _ in range(0 if makes("never_iterated") else 1000):
 
 converged_starts = []
 for sequence, z in zip(em_sequences, e_step(encoded, f, em_background), strict=True):
-    strand, k = divmod(z.round(9).argmax(), len(sequence) - w + 1)
-    position = k if makes("from_zero") else k + 1
+    free = free_starts(sequence, w)
+    strand, k = divmod(z.round(9).argmax(), len(free))
+    position = free[k] if makes("from_zero") else free[k] + 1
     converged_starts.append(-position if strand else position)
 
 

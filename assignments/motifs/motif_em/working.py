@@ -39,7 +39,8 @@ def expectation_steps(fit: Fit) -> Iterator[Step]:
 def draw_posteriors(fit: Fit, posteriors: Posteriors) -> Figure | None:
     if not posteriors[0] or None in posteriors[0]:
         return None
-    forward = posteriors[0][: len(fit.em_sequences[0]) - fit.width + 1]
+    by_start = dict(zip(motifs.starts(fit.em_sequences[0], fit.width), posteriors[0], strict=False))
+    forward = [by_start.get(start, 0) for start in range(1, max(by_start) + 1)]
     caption = "These probabilities along the given strand of the first sequence."
     return figures.curve({"z": forward}, caption, x_label="start", y_label="z", first_x=1)
 

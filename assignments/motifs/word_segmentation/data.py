@@ -90,7 +90,8 @@ def original() -> Text:
 
 
 def read(path: Path, words: str = "") -> Text:
-    regions = shared.read_sequences(path)
+    """No word spans a masked base, so each stretch between them is a region."""
+    regions = "N".join(shared.read_sequences(path)).replace("N", " ").split()
     if not words:
         return Text(regions, segmentation.starting_dictionary(regions))
     dictionary = read_words(path.parent / words)
@@ -103,7 +104,8 @@ def read(path: Path, words: str = "") -> Text:
 
 def sample(rng: Generator, whole: Text, sequences: int = 3, length: int = 40) -> Text:
     """A stretch from each of a few sequences."""
-    chosen = shared.some_of(rng, whole.regions, sequences)
+    long = [region for region in whole.regions if len(region) >= length]
+    chosen = shared.some_of(rng, long if len(long) >= 2 * sequences else whole.regions, sequences)
     cuts = rng.integers([max(1, len(region) - length + 1) for region in chosen]).tolist()
     return replace(whole, regions=[r[cut:][:length] for r, cut in zip(chosen, cuts, strict=True)])
 

@@ -3,7 +3,7 @@
 import pytest
 
 from biograde import InputError
-from biograde.assignments.files.fasta import read_fasta
+from biograde.assignments.files.sequences import read_sequences
 from biograde.assignments.files.sites import read_sites
 from biograde.assignments.files.words import read_words
 
@@ -53,10 +53,10 @@ def test_words_as_people_save_them(saved, text):
 @pytest.mark.parametrize(
     ("read", "text", "message"),
     [
-        (read_fasta, ">a\nACGT\n>b\nAC\nNT\n", "record 'b', position 3: 'N' is not"),
-        (read_fasta, ">a\n>b\nACGT\n", "record 'a': there is no sequence"),
-        (read_fasta, "ACGT\n>b\nACGT\n", "line 1: a sequence with no '>name'"),
-        (read_fasta, "", "not FASTA"),
+        (read_sequences, ">a\nACGT\n>b\nAC\nNT\n", "record 'b', position 3: 'N' is not"),
+        (read_sequences, ">a\n>b\nACGT\n", "record 'a': there is no sequence"),
+        (read_sequences, "ACGT\n>b\nACGT\n", "line 1: a sequence with no '>name'"),
+        (read_sequences, "", "holds no sequences"),
         (read_sites, "ACG\nACGT\nAAGT\n", "line 1: this site has 3 bases, but others have 4"),
         (read_sites, "AXGT\nACGT\n", "line 1, position 2: 'X' is not"),
         (read_sites, "ACGT\nsite\n", "line 2, position 1: 'S' is not"),

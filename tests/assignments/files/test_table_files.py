@@ -131,7 +131,7 @@ def test_bad_matrix(save, text, message):
 
 
 def assert_chip(path):
-    genes, table, is_tumour = read_expression(path)
+    genes, table, is_tumour, _ = read_expression(path)
     assert (genes, table.tolist()) == (["g1", "g2"], [[1, 2, 3, 4], [5, 6, 7, 8]])
     assert table.dtype.kind == "i" and is_tumour.tolist() == [False, True, False, True]
 
@@ -183,9 +183,9 @@ def test_gct_with_notes_on_its_samples(save):
 @pytest.mark.parametrize(
     ("gct", "classes", "message"),
     [
-        (GCT, None, "chip.gct: .*chip.cls"),
+        (GCT, None, "chip.gct, row 3: .*chip.cls"),
         (GCT, "# normal tumor\n1 0 1 0", "chip.cls, row 3: .*programs differ"),
-        (GCT, "# ALL AML\n0 1 0 1", "chip.cls, row 2: 'ALL' is neither"),
+        (GCT, "# ALL AML MLL\n0 1 2 1", "chip.cls, row 3: 3 classes"),
         (GCT, "# normal tumor\n0 1 0", "chip.cls, row 3: 3 labels"),
         (GCT.replace("2\t4", "3\t4"), "# normal tumor\n0 1 0 1", "chip.gct, row 2: 3 genes"),
     ],
@@ -200,9 +200,9 @@ def test_bad_gct(save, gct, classes, message):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("gene,N,T,N,adenoma\n" + GENES, "row 1: column 5, 'adenoma', is neither"),
-        ("gene,N,T,N,tumour-free\n" + GENES, "row 1: column 5"),
-        ("gene,GSM1,GSM2,GSM3,GSM4\n" + GENES, "row 1: column 2"),
+        ("gene,N,T,N,adenoma\n" + GENES, "row 1: .*give 3: 'N', 'T', 'adenoma'"),
+        ("gene,N,T,N,tumour-free\n" + GENES, "row 1: .*'tumour free'"),
+        ("gene,GSM1,GSM2,GSM3,GSM4\n" + GENES, "row 1: .*give 1: 'GSM'"),
         ("gene,N,T,N,N\n" + GENES, "row 1: .*tumour has 1"),
         ("gene,N,T,N,T\n", "row 1: no genes"),
         ("gene,N,T,N,T\ng1,1,2,3\n", "row 2: .*'g1' in 'T' is missing"),
