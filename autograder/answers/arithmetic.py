@@ -1,5 +1,7 @@
 """Parse formulas as people type them. The text is never given to Python to evaluate."""
 
+from __future__ import annotations
+
 import math
 import operator
 import re

@@ -1,5 +1,7 @@
 """Parse Newick text, without recursion."""
 
+from __future__ import annotations
+
 import math
 import re
 from dataclasses import dataclass, field

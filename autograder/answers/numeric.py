@@ -1,5 +1,7 @@
 """Numbers and formulas."""
 
+from __future__ import annotations
+
 import math
 import random
 import re
@@ -8,13 +10,18 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from .arithmetic import parse
-from .kind import Kind, Labels, Unreadable, clip, names, not_a, single
+from .kind import Kind, Labels, Unreadable, clip, is_opaque, names, not_a, single
+from .plain import OPAQUE
 
-if TYPE_CHECKING:  # students may run Python 3.10
+if TYPE_CHECKING:
     from typing import Self
 
 SLACK = 0.55
 """Units of the last digit. Past one half, so that a value at a boundary may round either way."""
+_GROUPED = re.compile(
+    r"(?<![\d.,])[1-9]\d{0,2}([,.'’_ \u00a0\u2009\u202f])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?(?![\d,])"
+)
+_INFINITY = re.compile(r"([-−]?)\+?(?:inf|infinity|∞)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,15 +32,45 @@ class Number(Kind):
     figures: int | None = None
     tolerance: float | None = None
     """An absolute tolerance, in place of the one that the precision implies."""
+    infinite: bool = False
+    """Whether it may be infinite, as at the border of an alignment's table."""
 
     def read(self, value: Any) -> float:
         if type(value) is float and -1e308 < value < 1e308 and not self.whole:
             return value
         value = single(value)
-        number: Any = _from_text(value) if isinstance(value, str) else value
+        if self.infinite and (infinity := _infinity(value)):
+            return infinity
+        if self.whole and isinstance(value, list) and _GROUPED.fullmatch(",".join(map(str, value))):
+            raise Unreadable("Python reads a comma as a list. Write the number without one.")
+        number: Any = _from_text(self._ungrouped(value)) if isinstance(value, str) else value
         if type(number) not in (int, float) or not abs(number) < 1e308:
             raise not_a("a number", value)
         return round(number) if self.whole and number == round(number) else float(number)
+
+    def _ungrouped(self, text: str) -> str:
+        """Take out the marks between thousands. One comma may be a decimal comma instead."""
+
+        def digits(found: re.Match[str]) -> str:
+            number, mark = found[0], found[1]
+            if number.count(mark) == 1 and mark in ",." and not found[2]:
+                if mark == "." or (self.places or 0) >= 3:
+                    return number
+                if not self.whole:
+                    either = f"{number.replace(',', '')} or {number.replace(',', '.')}"
+                    raise Unreadable(f"{number} could mean {either}. Write one of these.")
+            return number.replace(mark, "")
+
+        return _GROUPED.sub(digits, text)
+
+    def misfit(self, solution: Any) -> str:
+        if _infinity(solution) and not self.infinite:
+            return "holds an infinity. Use Number(infinite=True)"
+        return ""
+
+    @property
+    def exact(self) -> bool:
+        return self.whole
 
     @cached_property
     def whole(self) -> bool:
@@ -42,7 +79,11 @@ class Number(Kind):
     def decimals(self, value: float) -> int:
         if self.figures is None:
             return self.places or 0
-        return self.figures - 1 - (math.floor(math.log10(abs(value))) if value else 0)
+        return (
+            self.figures
+            - 1
+            - (math.floor(math.log10(abs(value))) if 0 < abs(value) < math.inf else 0)
+        )
 
     def margin(self, expected: float) -> float:
         if self.tolerance is not None:
@@ -50,7 +91,11 @@ class Number(Kind):
         return 1e-9 if self.whole else SLACK * 10.0 ** -self.decimals(expected)
 
     def credit(self, given: float, expected: float) -> float:
-        return 1.0 if abs(given - expected) <= (self._steady or self.margin(expected)) else 0.0
+        return (
+            1.0
+            if given == expected or abs(given - expected) <= (self._steady or self.margin(expected))
+            else 0.0
+        )
 
     @cached_property
     def _steady(self) -> float | None:
@@ -63,9 +108,12 @@ class Number(Kind):
         return f"to at least {self.places} decimal{'s' * (self.places != 1)}"
 
     def describe(self) -> str:
-        return "a whole number" if self.whole else f"a number, {self.precision()}"
+        form = "a whole number" if self.whole else f"a number, {self.precision()}"
+        return form + ", or `-np.inf` or `np.inf`" * self.infinite
 
     def show(self, value: float) -> str:
+        if type(value) is int:
+            return str(value)
         if self.places is not None and abs(value) < 1e15:
             return f"{value:.{self.places + 2}f}".rstrip("0").rstrip(".")
         return f"{value:.{(self.figures or 10) + 2}g}"
@@ -73,10 +121,15 @@ class Number(Kind):
     def rounded(self, value: float) -> float:
         return round(value, self.decimals(value))
 
-    def with_precision(self, **precision: Any) -> "Self":
+    def with_precision(self, **precision: Any) -> Self:
         if precision.keys() & {"places", "figures"}:
             precision = {"places": None, "figures": None, "tolerance": None} | precision
         return replace(self, **precision)
+
+
+def _infinity(value: Any) -> float | None:
+    found = _INFINITY.fullmatch(str(value[OPAQUE] if is_opaque(value) else value).strip())
+    return found and (-math.inf if found[1] else math.inf)
 
 
 def _from_text(text: str) -> float | None:
@@ -104,7 +157,7 @@ class Formula(Kind):
 
     def credit(self, given: str, expected: str) -> float:
         symbols = names(self.symbols)
-        pairs = zip(_samples(given, symbols), _samples(expected, symbols), strict=True)
+        pairs = zip(_samples(given, symbols), _samples(expected, symbols))
         return float(
             all(math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9) or math.isnan(b) for a, b in pairs)
         )
@@ -125,7 +178,7 @@ def _samples(text: str, symbols: tuple[str, ...]) -> tuple[float, ...]:
 
     def at(point: list[float]) -> float:
         try:
-            value = term(dict(zip(symbols, point, strict=True)))
+            value = term(dict(zip(symbols, point)))
         except (ArithmeticError, ValueError):
             return math.nan
         return value if math.isfinite(value) else math.nan

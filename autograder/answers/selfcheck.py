@@ -1,19 +1,37 @@
 """The checks that `grader.check` runs in a student's notebook. They know no answer."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
+import _thread
+import pkgutil
+import threading
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from . import arrays, choices, numeric, tree
-from .kind import Kind, Unreadable
-from .plain import to_plain
+from .kind import Kind, Unreadable, clip
+from .plain import OPAQUE, read_variable, to_plain
 
-KINDS = {
+PATIENCE = 10.0
+"""Seconds for which a generator may run."""
+
+
+def _own(source: str, name: str) -> Any:
+    """An author's answer type, from the source that the handout carries."""
+    names = {**KINDS, "__name__": __name__}
+    exec(source, names)
+    return names[name]
+
+
+# A handout carries only the modules that it needs.
+KINDS: dict[str, Any] = {
     name: member
-    for module in (arrays, choices, numeric, tree)
-    for name, member in vars(module).items()
-    if isinstance(member, type) and issubclass(member, Kind)
-}
+    for module in pkgutil.iter_modules(import_module(__package__).__path__)
+    if not module.ispkg and module.name != "selfcheck"
+    for name, member in vars(import_module(f"{__package__}.{module.name}")).items()
+    if type(member) is type and issubclass(member, (Kind, Unreadable))
+} | {"own": _own}
 
 _TEST = """\
 from otter.test_files import test_case
@@ -44,23 +62,47 @@ def write_tests(folder: str, checks: Mapping[str, tuple[str, Example | None]]) -
         Path(folder, f"{part}.py").write_bytes(test.encode("ascii", "backslashreplace"))
 
 
-def check(variables: Mapping[str, Any], part: str, kind: Kind, example: Example | None) -> None:
-    if trouble := _trouble(variables.get(part), part, kind, example):
+def check(variables: dict[str, Any], part: str, kind: Kind, example: Example | None) -> None:
+    if trouble := _trouble(variables, part, kind, example):
         raise AssertionError(trouble)
 
 
-def _trouble(value: Any, part: str, kind: Kind, example: Example | None) -> str:
-    if example and callable(value):
-        value = value(*eval(example[0], {"np": __import__("numpy")}))
-    elif example:
+def _trouble(variables: dict[str, Any], part: str, kind: Kind, example: Example | None) -> str:
+    if not example:
+        plain = _in_time(lambda: read_variable(variables, part))
+    elif callable(function := variables.get(part)):
+        result = function(*eval(example[0], {"np": __import__("numpy")}))
+        plain = _in_time(lambda: to_plain(result))
+    else:
         return f"{part} is not a function yet. Run the cell that defines it."
-    plain = to_plain(value)
-    if plain is None:
+    if plain is None or (plain == "" and not example):
         return f"{part} returns nothing." if example else f"{part} has no value yet."
     try:
         given = kind.read(plain)
     except Unreadable as error:
         return str(error)
     if example and kind.credit(given, wanted := kind.read(example[1])) < 1:
-        return f"On the example, {part} gives {kind.show(given)}, not {kind.show(wanted)}."
+        ours, theirs = (clip(kind.show(value), 600) for value in (given, wanted))
+        where = kind.differences(given, wanted)
+        return f"On the example, {part} gives {ours}, not {theirs}. {where}".strip()
     return kind.flaw(given)
+
+
+def _in_time(read: Callable[[], Any]) -> Any:
+    """A generator may look for its next item for ever. Windows has no alarm signal to stop it."""
+    late = threading.Event()
+
+    def interrupt() -> None:
+        late.set()
+        _thread.interrupt_main()
+
+    timer = threading.Timer(PATIENCE, interrupt)
+    try:
+        timer.start()
+        return read()
+    except KeyboardInterrupt:
+        if not late.is_set():
+            raise
+        return {OPAQUE: f"a generator that has not ended after {PATIENCE:g} seconds"}
+    finally:
+        timer.cancel()

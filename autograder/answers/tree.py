@@ -1,12 +1,14 @@
 """Trees, compared by their clades and branch lengths."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from .kind import Kind, Labels, Unreadable, clip, names, not_a, single
-from .labels import match
+from .labels import Matcher
 from .newick import parse
 from .numeric import Number
 
@@ -46,7 +48,7 @@ class Tree(Kind):
         if all(map(agrees, ours.keys() | theirs.keys())):
             return 1.0
         leaf_sizes = (1,) if self.rooted else (1, len(names(self.taxa)) - 1)
-        inner = [clade for clade in ours if clade.bit_count() not in leaf_sizes]
+        inner = [clade for clade in ours if bin(clade).count("1") not in leaf_sizes]
         shape = sum(clade in theirs for clade in inner) / len(inner) if inner else 0
         return (shape + sum(map(agrees, ours)) / len(ours.keys() | theirs.keys())) / 2
 
@@ -85,12 +87,13 @@ def _edges(text: str, taxa: tuple[str, ...], rooted: bool) -> dict[int, float | 
     """Each edge's length, by the set of taxa below it as bits."""
     bits = {taxon: 1 << place for place, taxon in enumerate(taxa)}
     everyone, seen = (1 << len(taxa)) - 1, 0
+    match = Matcher(taxa)
     clades: list[int] = []
     edges: dict[int, float | None] = {}
     for node in parse(text):
         clade = sum(clades[child] for child in node.children)
         if not node.children:
-            taxon = match(node.name, taxa, None)
+            taxon = match(node.name)
             if taxon is None or seen & bits[taxon]:
                 trouble = "appears twice" if taxon else "is not one of the taxa"
                 raise Unreadable(f"The leaf {clip(node.name)!r} {trouble}.")

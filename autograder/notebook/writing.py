@@ -9,11 +9,12 @@ import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from biograde.autograder.disk import PACKAGE
+from biograde.autograder.answers.carried import modules_for
 from biograde.autograder.notebook import conventions
 from biograde.autograder.notebook.conventions import AnswerCell, cell_id
 from biograde.autograder.rendering import points, render
@@ -168,7 +169,8 @@ def _question_cells(question: HandoutQuestion) -> Iterator[Json]:
 
 def _setup_cell(handout: Handout) -> Json:
     checks = {q.id: q.check for problem in handout.problems for q in problem.questions if q.check}
-    source = render("notebook/setup.txt", package=READERS, readers=_readers(), checks=repr(checks))
+    readers = _readers(modules_for(kind for kind, _ in checks.values()))
+    source = render("notebook/setup.txt", package=READERS, readers=readers, checks=repr(checks))
     folded = {"jupyter": {"source_hidden": True}, "cellView": "form"}
     return _code(conventions.SETUP_ID, source) | {"metadata": folded}
 
@@ -179,11 +181,11 @@ def _closing() -> str:
 
 
 @cache
-def _readers() -> str:
+def _readers(files: tuple[Path, ...]) -> str:
     """The grader's own answer types, as an importable zip."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for file in sorted((PACKAGE / "autograder" / "answers").glob("*.py")):
+        for file in files:
             entry = zipfile.ZipInfo(f"{READERS}/{file.name}")
             archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
     return base64.b64encode(buffer.getvalue()).decode()

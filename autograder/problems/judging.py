@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from biograde.autograder.answers.kind import Kind
+from biograde.autograder.answers.kind import Kind, Unreadable
 from biograde.autograder.answers.plain import to_plain_unbounded
-from biograde.autograder.problems.hooks import Solver
+from biograde.autograder.problems.hooks import Solver, innermost
 from biograde.autograder.problems.parts import AutomaticPart
 from biograde.autograder.problems.rejection import Rejected
 from biograde.autograder.problems.shapes import leaves
@@ -37,7 +37,17 @@ class Judge:
 
     @cached_property
     def answer(self) -> Any:
-        return self.standard(self.returned)
+        plain = to_plain_unbounded(self.returned)
+        # A named tuple has names, but its order is fixed.
+        listed = list(plain.values()) if hasattr(self.returned, "_fields") else plain
+        try:
+            if not (trouble := self.kind.misfit(listed)):
+                return self.kind.read(plain)
+        except Unreadable as error:
+            trouble = f"does not fit its type, {type(self.kind).__name__}. {error}".rstrip(".")
+        code = getattr(innermost(self.part.solve), "__code__", None)
+        line = f" (line {code.co_firstlineno})" if code else ""
+        raise ValueError(f"the answer to {self.part.id}{line} {trouble}.")
 
     @cached_property
     def alternatives(self) -> Sequence[Any]:
@@ -54,7 +64,13 @@ class Judge:
     def _counts_by_entry(self, refused: Any) -> bool:
         """Numbers and a set's members stand alone. One row of an alignment is no half answer."""
         numeric = not any(isinstance(entry, str) for entry in leaves(self.answer))
-        return not self.kind.flaw(refused) and (numeric or isinstance(self.answer, set))
+        alone = isinstance(self.answer, set) or (numeric and not isinstance(self.answer, tuple))
+        return alone and not self.kind.flaw(refused)
+
+    def differences(self, given: Any) -> str:
+        """With several right answers, to differ from the solution's own is no mistake."""
+        several = self.part.checker or self.part.alternatives
+        return "" if several else self.kind.differences(given, self.answer)
 
     def is_accepted(self, given: Any) -> bool:
         return bool(self.part.checker and self.ask(self.part.checker, given))

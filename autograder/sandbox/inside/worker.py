@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from msgspec import Raw
 
-from biograde.autograder.answers.plain import OPAQUE, to_plain
+from biograde.autograder.answers.plain import OPAQUE, read_variable, to_plain
 from biograde.autograder.sandbox.inside import libraries, randomness
 from biograde.autograder.sandbox.inside.failures import Interrupted, describe
 from biograde.autograder.sandbox.inside.interpreter import Interpreter
@@ -141,7 +141,7 @@ class Worker:
         if task.kind == "read":
             if task.name in self._inputs:
                 return self._read_function(task)
-            reading = encode(to_plain(namespace.get(task.name)))
+            reading = encode(read_variable(namespace, task.name))
             if reading == b"null" or (task.version and reading == self._readings.get(task.name)):
                 return None
             self._readings[task.name] = reading

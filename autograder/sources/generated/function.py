@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from biograde.autograder.answers.carried import source_of
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark
@@ -79,7 +80,7 @@ def _example(suite: Suite) -> str:
 @_for_the_class
 def _example_check(suite: Suite) -> SelfCheck:
     arguments = f"[{', '.join(suite.example.literals)}]"
-    kind = repr(suite.example.kind)
+    kind = source_of(suite.example.kind)
     if not suite.part.has_one_result:
         kind = _ANY_RESULT.format(kind)
     return kind, (arguments, to_plain(suite.example.answer))

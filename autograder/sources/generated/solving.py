@@ -7,6 +7,7 @@ from typing import Any
 
 from numpy.random import default_rng
 
+from biograde.autograder.answers.plain import to_plain_unbounded
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems.authoring import Problem, Rejected, ValuePart
 from biograde.autograder.problems.key import Key
@@ -50,4 +51,4 @@ def solved_values(key: Key) -> Iterator[tuple[str, Any]]:
             answer = key[part.id].answer
         except Rejected:
             continue
-        yield part.id, sorted(answer) if isinstance(answer, set) else answer
+        yield part.id, to_plain_unbounded(answer)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
+from biograde.autograder.answers.carried import source_of
 from biograde.autograder.answers.kind import clip
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark
@@ -26,7 +27,7 @@ class ValueQuestion(PartQuestion[ValuePart]):
         return variable_cell(self.part.id)
 
     def self_check(self) -> SelfCheck:
-        return repr(self.key.kind(self.part)), None
+        return source_of(self.key.kind(self.part)), None
 
     def typed_form(self) -> str:
         return self.key.kind(self.part).describe()

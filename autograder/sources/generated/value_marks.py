@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from biograde.autograder.answers.kind import Kind, Unreadable, clip
-from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.answers.plain import to_plain_unbounded
 from biograde.autograder.marking.marks import MAX_SHOWN, Mark, Verdict, best
 from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.misconceptions import WrongSolution
@@ -19,9 +19,9 @@ from biograde.autograder.sources.generated.effort import is_copied, is_guessable
 
 def mark_value(key: Key, part_id: str, readings: Sequence[Any], before: Mapping[str, Mark]) -> Mark:
     """The better of a variable's readings, or the last readable one if it could be guessed."""
-    marks = [
-        _mark_reading(key, key[part_id], value, before) for value in readings if not _blank(value)
-    ]
+    marked = ((v, _mark_reading(key, key[part_id], v, before)) for v in readings if v is not None)
+    # An empty dict or a row of dots is no answer, unless it is the right one.
+    marks = [mark for value, mark in marked if mark.verdict == Verdict.CORRECT or not _blank(value)]
     readable = [mark for mark in marks if mark.verdict != Verdict.UNREADABLE]
     if readable and key[part_id].kind.chance:
         return best(readable[-1:])
@@ -47,9 +47,10 @@ def _mark_reading(key: Key, part_key: PartKey, value: Any, before: Mapping[str, 
     return Mark(
         verdict,
         float(credit),
-        answer=to_plain(given) if isinstance(given, set) else given,
+        answer=to_plain_unbounded(given),
         shown=clip(kind.show(given), MAX_SHOWN),
         form=flaw if credit < 1 else "",
+        detail=part_key.differences(given) if credit < 1 else "",
         check=flaw,
         rounded=printed(kind, given) if verdict != Verdict.CORRECT else "",
         misconceptions=tuple(mistake.name for mistake in mistakes),

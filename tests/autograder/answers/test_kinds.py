@@ -4,6 +4,7 @@ import collections
 import decimal
 import fractions
 import io
+import itertools
 import random
 
 import numpy as np
@@ -180,7 +181,7 @@ def test_sets(names):
     ]
     assert [credit(kind, spelling, sorted(names)) for spelling in right] == [1] * len(right)
     assert credit(kind, [*names[:2], "L4"], names) == pytest.approx(2 / 3)
-    assert credit(kind, kind.among, names) == pytest.approx(3 / 5)
+    assert credit(kind, kind.among, names) == 0
 
 
 @pytest.mark.parametrize(
@@ -293,5 +294,12 @@ def test_odd_objects_earn_nothing():
     looped = []
     looped.append(looped)
     for kind, expected in KINDS:
-        for value in (Agreeable(77), object(), looped, np.zeros(10**6), iter([1]), "x" * 10**6):
+        for value in (
+            Agreeable(77),
+            object(),
+            looped,
+            np.zeros(10**6),
+            itertools.count(5),
+            "x" * 10**6,
+        ):
             assert credit(kind, value, expected) == 0
