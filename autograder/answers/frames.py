@@ -205,7 +205,8 @@ class DataFrame(Kind):
             if missing := [label for label in names(self.rows) if label not in value]:
                 return f"There is no row for {some(missing)}."
             if len(value) > len(labels := set(names(self.rows))):
-                return f"There should be no row for {some([key for key in value if key not in labels])}."
+                extra = [key for key in value if key not in labels]
+                return f"There should be no row for {some(extra)}."
         for column, kind in self.columns.items():
             gaps = [label for label, row in value.items() if row[column] is None]
             if gaps and len(gaps) == len(value) and (len(gaps) > 1 or not self.gaps):

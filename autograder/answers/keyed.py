@@ -189,11 +189,12 @@ class Record(Kind):
 
     def differences(self, given: Any, expected: Any) -> str:
         fields = zip(self.fields.items(), given, expected, self._credits(given, expected))
-        return " ".join(
-            f"Its {key} is wrong. {'' if None in (ours, wanted) else kind.differences(ours, wanted)}".strip()
-            for (key, kind), ours, wanted, credit in fields
-            if credit < 1
-        )
+        found = []
+        for (key, kind), ours, wanted, credit in fields:
+            if credit < 1:
+                found.append(f"Its {key} is wrong.")
+                found.append("" if None in (ours, wanted) else kind.differences(ours, wanted))
+        return " ".join(filter(None, found))
 
     def misfit(self, solution: Any) -> str:
         if not isinstance(solution, list):

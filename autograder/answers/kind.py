@@ -119,7 +119,7 @@ def kinds_in(setting: Any) -> dict[str, Kind]:
 
 
 def net_share(right: float, wanted: int, extra: float) -> float:
-    """Each entry that does not belong cancels a right one, so guessing and flooding earn nothing."""
+    """An entry that does not belong cancels a right one, so guessing and flooding earn nothing."""
     if right == wanted and not extra:
         return 1.0
     return min(NEARLY, max(0.0, (right - extra) / max(1, wanted)))

@@ -34,7 +34,7 @@ def to_plain(value: object) -> Any:
 
 
 def read_variable(variables: dict[str, Any], name: str) -> Any:
-    """A variable as plain data. An iterator in it gets a stand-in, so that later cells can use it."""
+    """A variable as plain data. An iterator in it gets a stand-in, which later cells can use."""
     try:
         return _plain(variables.get(name), _Converter(careful=True))
     except _WouldUseUp:
