@@ -49,14 +49,6 @@ def new_form(course: Course) -> LinkForm:
     return LinkForm(secrets.token_hex(TOKEN_BYTES), history.last_entry(course.book))
 
 
-def holder_of(course: Course, token: str) -> tuple[Role, str] | None:
-    """A dropped student keeps their link, but it lets nobody in until they are brought back."""
-    found = links.holder(course.book, token)
-    if found and found[0] is Role.STUDENT and not active(course, found[1]):
-        return None
-    return found
-
-
 def with_link(course: Course, role: Role) -> set[str]:
     return links.holders(course.book, role)
 

@@ -14,7 +14,7 @@ from biograde.autograder.course.assignment import released_names
 from biograde.autograder.course.folder import SETTINGS, Course, own_files
 from biograde.autograder.course.results import bring_up_to_date
 from biograde.autograder.errors import InputError
-from biograde.autograder.gradebook import backups, history, soundness
+from biograde.autograder.gradebook import backups, history, links, soundness
 from biograde.autograder.gradebook.backups import GRADEBOOK, KEPT
 from biograde.autograder.gradebook.database import Gradebook
 from biograde.autograder.gradebook.errors import Unusable
@@ -53,6 +53,7 @@ def restore(root: Path, backup: Path, who: str) -> Restored:
                 with closing(Gradebook(root / GRADEBOOK)) as present:
                     leave_write_ahead_log(present)
             lost = _compare(root / GRADEBOOK, book, backup)
+            links.end_all_sessions(book)  # The backup may hold some that were ended since.
             history.log(book, who, "", "", f"restored {backup.name}")
         kept = _unused(root / KEPT / f"{datetime.now(UTC):%Y-%m-%dT%H%M%SZ}")
         reverted = _put_back_files(folder, root, kept)

@@ -7,6 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import waitress.server
 
@@ -15,7 +17,8 @@ from biograde.autograder.course.folder import Course
 from biograde.autograder.errors import InputError
 from biograde.autograder.web import graders
 from biograde.autograder.web.app import create_app
-from biograde.autograder.web.site import MAX_STAFF_UPLOAD, Site
+from biograde.autograder.web.bodies import LimitingChannel
+from biograde.autograder.web.site import Site
 
 THREADS = 8
 CONNECTIONS = 900
@@ -30,15 +33,16 @@ def serve(
     site.catalogue.all()
     for fault in site.catalogue.faults.values():
         raise InputError(fault)
+    sockets: dict[int, Any] = {}
     try:
         server = waitress.server.create_server(
             app,
+            sockets,
             host=host,
             port=port,
             threads=THREADS,
             connection_limit=CONNECTIONS,
             asyncore_use_poll=True,
-            max_request_body_size=MAX_STAFF_UPLOAD,
             channel_timeout=30,
             # This header only marks the sender's own cookie as Secure, so anyone may send it.
             trusted_proxy="*",
@@ -48,6 +52,8 @@ def serve(
         raise InputError(
             f"Cannot listen on {host}, port {port}: {error}. Try another --port or --host."
         ) from None
+    for listener in sockets.values():
+        listener.channel_class = partial(LimitingChannel, app)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with locks.serving(course.root), _grading(site, jobs, trusted):

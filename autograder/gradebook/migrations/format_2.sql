@@ -115,3 +115,10 @@ CREATE TABLE IF NOT EXISTS link (
     made_at REAL NOT NULL,
     PRIMARY KEY (role, person)
 );
+
+CREATE TABLE session (
+    id INTEGER PRIMARY KEY,
+    hash TEXT NOT NULL UNIQUE, -- SHA-256 of the key in a browser's cookie
+    link TEXT NOT NULL -- the hash of the link that began it
+);
+CREATE INDEX session_by_link ON session (link);

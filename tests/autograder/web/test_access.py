@@ -8,6 +8,7 @@ from biograde.autograder.gradebook import links
 from biograde.autograder.web.site import MAX_UPLOAD
 
 PUBLIC = {"static", "page_style", "access.sign_in_page", "access.sign_in", "access.sign_out"}
+PUBLIC |= {"access.escaped_link"}
 SECRET = "Only the owner wrote this sentence."
 
 

@@ -14,7 +14,7 @@ from support.browser import PHONE, chromium, fits, tab
 from support.classroom import biograde
 from support.portal import Portal, Visitor, hidden, until, words
 
-from biograde.autograder.course import links
+from biograde.autograder.course import links, sessions
 from biograde.autograder.course.start import init_course
 from biograde.autograder.gradebook import history, roster
 from biograde.autograder.lms.roster import read_roster
@@ -41,8 +41,8 @@ def shown(reply):
 
 
 def holder(portal, link):
-    found = links.holder_of(portal.course, link.partition("#")[2])
-    return found and found[1]
+    begun = sessions.begin(portal.course, link)
+    return begun and sessions.holder_of(portal.course, begun[1])[1]
 
 
 def set_dropped(portal, dropped):
