@@ -109,6 +109,8 @@ def test_a_reload_revives_no_link_after_a_restore(portal, tmp_path):
     links.revoke_link(portal.course, "Bo", Role.STUDENT, "s001")
     portal.course.close()
     biograde(portal.course.root, "restore", tmp_path / "old.zip")
+    assert staff.get(STUDENT).status_code == 403
+    staff = portal.visitor("Ada")
     assert "out of date" in words(staff.post(f"{STUDENT}/link", link_form=str(form)))
     assert holder(portal, link) is None
     assert holder(portal, shown(open_form(staff, STUDENT)())) == "s001"
