@@ -1,7 +1,9 @@
 """Change a question's rubric. Marks hold items by number, so an edit reaches all who have one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from biograde.autograder.course.answer_to_mark import Basis
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.changes import Conflict, record
 from biograde.autograder.errors import InputError
@@ -14,9 +16,12 @@ from biograde.autograder.scoring.history import History, RubricItem
 MAX_TEXT = 500
 
 
-def edition(items: Iterable[RubricItem]) -> str:
-    """What a marker's form remembers of the rubric that they saw."""
-    return " ".join(f"{item.id}.{item.version}" for item in items)
+class Edit(NamedTuple):
+    item: int | None
+    """None for a new one."""
+    text: str | None
+    """None takes the item away."""
+    points: float | None = None
 
 
 def starting_items(questions: Iterable[QuestionInfo], known: History) -> Iterator[RubricItemSet]:
@@ -28,52 +33,64 @@ def starting_items(questions: Iterable[QuestionInfo], known: History) -> Iterato
             number += 1
 
 
-def add(
-    assignment: Assignment, who: str, question: QuestionInfo, text: str, points: float | None
-) -> int:
-    share = _share(question, text, points)
-    with assignment.book.transaction():
-        known = history.about_the_class(assignment.book, assignment.name)
-        if any(item.text == text for item in known.rubric_of(question.id)):
-            raise InputError("The rubric has this item already.")
-        what = f"{question.id}: new rubric item {_named(question, text, share)}"
-        item = RubricItemSet(_next_number(known), question.id, text, share)
-        return record(assignment, who, "", what, item)
-
-
-def edit(
+def change(
     assignment: Assignment,
     who: str,
     question: QuestionInfo,
-    id: int,
-    seen: str,
-    text: str,
-    points: float | None,
-) -> int:
-    share = _share(question, text, points)
+    edits: Sequence[Edit],
+    seen: Basis,
+) -> int | None:
+    """Make all the edits as one entry of the log, or none.
+
+    Return None if the rubric was so already, as when a form is sent twice.
+    """
     with assignment.book.transaction():
-        old = _unchanged(assignment, question, id, seen)
-        was, now = _named(question, old.text, old.share), _named(question, text, share)
-        what = f"{question.id}: rubric item {was} is now {now}"
-        return record(assignment, who, "", what, RubricItemSet(id, question.id, text, share))
+        known = history.about_the_class(assignment.book, assignment.name)
+        items = {item.id: item for item in known.rubric_of(question.id)}
+        texts = {id: item.text for id, item in items.items()}
+        number, words = _next_number(known), []
+        facts: list[RubricItemSet | RubricItemRemoved] = []
+        for id, text, points in edits:
+            old = items.get(id or 0)
+            if text is not None and (rescaled := seen.change_of_points(question)):
+                raise Conflict(rescaled)
+            share = 0 if text is None else _share(question, text, points)
+            if old and points == round(old.share * question.points, 4):
+                share = old.share  # Three items of a third each must still add up to the whole.
+            alike = [old] if old else list(items.values())
+            if (text is None and not old) or any((i.text, i.share) == (text, share) for i in alike):
+                continue
+            if id is not None and seen.rubric.get(id) != (old and old.version):
+                raise Conflict("Someone has changed this rubric item meanwhile.")
+            if old is None:
+                id, number = number, number + 1
+            assert id is not None
+            if text is None:
+                del texts[id]
+                facts.append(RubricItemRemoved(id))
+            else:
+                texts[id] = text
+                facts.append(RubricItemSet(id, question.id, text, share))
+            words.append(_described(question, old, text, share))
+        if not facts:
+            return None
+        if any([*texts.values()].count(edit.text) > 1 for edit in edits if edit.text):
+            raise InputError("The rubric has this item already.")
+        return record(assignment, who, "", f"{question.id}: {'; '.join(words)}", *facts)
 
 
-def remove(assignment: Assignment, who: str, question: QuestionInfo, id: int, seen: str) -> int:
-    with assignment.book.transaction():
-        old = _unchanged(assignment, question, id, seen)
-        what = f"{question.id}: removed the rubric item {_named(question, old.text, old.share)}"
-        return record(assignment, who, "", what, RubricItemRemoved(id))
+def _described(
+    question: QuestionInfo, old: RubricItem | None, text: str | None, share: float
+) -> str:
+    was = old and _named(question, old.text, old.share)
+    if text is None:
+        return f"removed the rubric item {was}"
+    now = _named(question, text, share)
+    return f"rubric item {was} is now {now}" if old else f"new rubric item {now}"
 
 
 def _next_number(known: History) -> int:
     return 1 + max((item.item for item in known.rubric_items_ever()), default=0)
-
-
-def _unchanged(assignment: Assignment, question: QuestionInfo, id: int, seen: str) -> RubricItem:
-    for item in history.about_the_class(assignment.book, assignment.name).rubric_of(question.id):
-        if item.id == id and edition([item]) in seen.split():
-            return item
-    raise Conflict("Someone has changed this rubric item meanwhile.")
 
 
 def _share(question: QuestionInfo, text: str, points: float | None) -> float:

@@ -122,6 +122,8 @@ class Marked(Fact, frozen=True):
     """By default, the number of its entry in the log."""
     answer: str = ""
     """Where a mark is taken away, the digest of the answer that it was for."""
+    row: tuple[str, ...] = ()
+    """If it was read from a mark sheet, digests of that sheet and of the row's cells."""
 
 
 class Extended(Fact, frozen=True):

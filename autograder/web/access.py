@@ -12,7 +12,15 @@ from biograde.autograder.course import links, sessions
 from biograde.autograder.course.changes import last_entry
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.student import Role
-from biograde.autograder.web.site import MAX_FORM, MAX_STAFF_UPLOAD, MAX_UPLOAD, go, page, site
+from biograde.autograder.web.site import (
+    MAX_FORM,
+    MAX_STAFF_UPLOAD,
+    MAX_UPLOAD,
+    go,
+    page,
+    site,
+    unsaved_comment,
+)
 
 pages = Blueprint("access", __name__)
 
@@ -41,7 +49,7 @@ def gate() -> ResponseReturnValue | None:
     if (person := _signed_in(role)) is None:
         if request.endpoint == "student.home" and _signed_in(Role.STAFF):
             return go("staff.home")
-        return page("sign_in.html"), 403
+        return page("sign_in.html", unsaved=unsaved_comment()), 403
     g.role, g.person, g.name = role, person, person
     if role is Role.STUDENT:
         g.name = links.enrolled(site().course, person)[person].name

@@ -29,7 +29,7 @@ from biograde.autograder.web import (
     student,
     transfers,
 )
-from biograde.autograder.web.site import MAX_FORM, Site, page
+from biograde.autograder.web.site import MAX_FORM, Site, page, unsaved_comment
 
 TEMPLATES = PACKAGE / "templates"
 HEADERS = {
@@ -110,7 +110,7 @@ def _explain(error: HTTPException) -> ResponseReturnValue:
         text = "That form is out of date, or cookies are blocked. Go back, reload and try again."
     elif code == 413:
         text = f"That is larger than the limit of {(request.max_content_length or 0) // MB} MB."
-    return page("error.html", heading=error.name, text=text), code
+    return page("error.html", heading=error.name, text=text, unsaved=unsaved_comment()), code
 
 
 def _refuse(error: InputError) -> ResponseReturnValue:
@@ -119,4 +119,6 @@ def _refuse(error: InputError) -> ResponseReturnValue:
     if g.get("role") != "staff":
         flask.current_app.logger.error(text)
         text = "This page cannot be made just now. Please tell your instructor."
-    return page("error.html", heading="That did not work", text=text), status
+    return page(
+        "error.html", heading="That did not work", text=text, unsaved=unsaved_comment()
+    ), status

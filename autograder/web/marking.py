@@ -1,24 +1,26 @@
 """Marking one question across the class, with the names hidden."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 
-from flask import Blueprint, abort, g, request
+from flask import Blueprint, abort, g, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from biograde.autograder.course import rubric
+from biograde.autograder.course.answer_to_mark import AnswerToMark
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.changes import Conflict
-from biograde.autograder.course.mark import mark_question
+from biograde.autograder.course.mark import WouldReplace
 from biograde.autograder.course.score_cache import ClassScores
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.marking.question import QuestionInfo
-from biograde.autograder.scoring.scores import QuestionScore
-from biograde.autograder.web.site import assignment, class_scores, go, page, site, typed_number, who
+from biograde.autograder.scoring.scores import QuestionScore, Status
+from biograde.autograder.web.marking_form import MarkingForm, packed
+from biograde.autograder.web.site import assignment, class_scores, go, page, site, who
 
 pages = Blueprint("marking", __name__, url_prefix="/staff/a/<assignment>/marking")
 RESERVED_SECONDS = 300
@@ -82,14 +84,18 @@ def next_answer(part_id: str) -> Response:
     elif pile and not after:
         alias = next(iter(pile))
     else:
-        return go(".questions", f"{part.title}: no answer is left to mark.")
-    return go(".answer", part_id=part_id, alias=alias)
+        message = f"{part.title}: no answer is left to mark."
+        if any(score.status is Status.UNGRADED for score in class_scores().by_student.values()):
+            message += " Some work is still being graded, and may bring more."
+        return go(".questions", message, changed=request.args.get("changed"))
+    return go(".answer", part_id=part_id, alias=alias, changed=request.args.get("changed"))
 
 
 @pages.get("/of/<id>/answer")
 def answer_of(id: str) -> Response:
     alias = next((a for a, student in _aliases(assignment()).items() if student == id), None)
-    return go(".answer", part_id=_part(request.args["part"]).id, alias=alias or abort(404))
+    part = _part(request.args["part"])
+    return go(".answer", part_id=part.id, alias=alias or abort(404), back="student")
 
 
 @pages.route("/<part_id>/<alias>", methods=["GET", "POST"])
@@ -97,101 +103,78 @@ def answer(part_id: str, alias: str) -> ResponseReturnValue:
     """A form that comes back is shown again as it was typed, unless the mark was saved."""
     part, student = _part(part_id), _aliases(assignment()).get(alias) or abort(404)
     if request.method != "POST":
-        return _form(part, alias, student)
-    action, _, item = request.form.get("action", "save").partition("-")
+        found = _open(part, student)
+        return _page(found, alias, MarkingForm.showing(found))
+    form = MarkingForm.sent()
     try:
-        if action in ("save", "clear"):
-            _save(part, student, clear=action == "clear")
-            if action == "clear":
-                return go(".answer", "Removed the mark.", part_id=part_id, alias=alias)
-            return go(".next_answer", part_id=part_id, after=alias)
-        g.changed = _change_rubric(part, action, item)
+        rubric_entry, mark_entry = form.carry_out(part, student)
     except InputError as error:
-        conflict = isinstance(error, Conflict)
+        found, conflict = _open(part, student, form.basis.answer), isinstance(error, Conflict)
         text = str(error).removeprefix(f"{student}: ")
-        form = _form(part, alias, student, error=text, conflict=conflict, editing=item)
-        return form, 409 if conflict else 400
-    return _form(part, alias, student)
-
-
-def _save(part: QuestionInfo, student: str, *, clear: bool) -> None:
-    form, points = request.form, typed_number("points")
-    ticked = form.getlist("item", int)
-    if points is None and not ticked and not clear:
-        raise InputError("Tick an item or type the points. For no points, type 0.")
-    mark_question(
-        assignment(),
-        who(),
-        student,
-        part.id,
-        None if clear else points or 0,
-        form.get("comment", "").replace("\r\n", "\n").strip(),
-        items=ticked,
-        version=form.get("version", -1, type=int),
-        answer=form["answer"],
-        rubric=form["rubric"],
-    )
-
-
-def _change_rubric(part: QuestionInfo, action: str, item: str) -> int:
-    text, seen = request.form.get(f"text-{item}", "").strip(), request.form["rubric"]
-    if action == "add":
-        return rubric.add(assignment(), who(), part, text, typed_number(f"worth-{item}"))
-    if not item.isdecimal() or len(item) > 18:
-        abort(400)
-    if action == "edit":
-        return rubric.edit(
-            assignment(), who(), part, int(item), seen, text, typed_number(f"worth-{item}")
+        if isinstance(error, WouldReplace):
+            text = "This would replace a colleague's mark."
+        return _page(found, alias, form, text), 409 if conflict else 400
+    if form.action not in ("save", "clear"):
+        g.changed, found = rubric_entry, _open(part, student, form.basis.answer)
+        return _page(found, alias, form.after(found))
+    if request.args.get("back") == "student":
+        onward = go("staff.student", id=student, changed=mark_entry or rubric_entry)
+    elif form.action == "clear":
+        onward = go(
+            ".answer", "Removed the mark.", part_id=part_id, alias=alias, changed=mark_entry
         )
-    return rubric.remove(assignment(), who(), part, int(item), seen)
+    else:
+        onward = go(".next_answer", part_id=part_id, after=alias, changed=rubric_entry)
+    if request.headers.get("X-Requested-With"):
+        onward.status_code = 200  # The page's script goes there itself, once it drops its draft.
+    return onward
 
 
-def _form(
-    part: QuestionInfo,
-    alias: str,
-    student: str,
-    error: str = "",
-    conflict: bool = False,
-    editing: str = "",
-) -> str:
-    current, pile = assignment(), _pile(part, class_scores())
-    scores = Scores(current, student)
-    score, own, items = (
-        scores.of(student),
-        scores.history.of(student),
-        scores.history.rubric_of(part.id),
-    )
-    scored = score.questions.get(part.id) or abort(404, "This student has no graded work.")
-    seen = {"version": str(own.mark_versions.get(part.id, 0)), "answer": scored.mark.digest}
-    if request.method == "POST" and not (conflict and not editing):
-        # Only a marker who has been shown the conflict may go on to overwrite.
-        seen = {name: request.form[name] for name in seen}
+def _open(part: QuestionInfo, student: str, seen: str | None = None) -> AnswerToMark:
+    try:
+        return AnswerToMark.of(Scores(assignment(), student), student, part.id, seen or "")
+    except InputError:
+        abort(404, "This student has no graded work.")
+
+
+def _page(answer: AnswerToMark, alias: str, form: MarkingForm, error: str = "") -> str:
+    current, part, scores, score = assignment(), answer.question, answer.scores, answer.score
+    pile = _pile(part, class_scores())
     site().viewing[current.name, part.id, who()] = alias, g.now
-    problems = current.problem_set(scores.variant_of(student, score.attempt)).problems
+    problems = current.problem_set(scores.variant_of(answer.student, score.attempt)).problems
     problem = next(each for each in problems if each.name == part.problem)
     # A written part is mostly about the parts just before it, so those come first.
     place = [each.info.id for each in problem.questions].index(part.id)
     nearest = (*problem.questions[place::-1], *problem.questions[place + 1 :])
+    holders: dict[int, list[str]] = defaultdict(list)
+    for other, scored in pile.items():
+        for item in scored.rubric:
+            holders[item.id].append(other)
+    back = request.args.get("back")
+    changes = answer.changes_since(form.basis)
     return page(
         "staff/marking.html",
         part=part,
         alias=alias,
-        scored=scored,
-        score=score,
-        pictures=scores.pictures(score),
-        saved=own.mark_for(part.id, scored.mark.digest),
-        seen=seen | {"rubric": rubric.edition(items)},
-        typed=request.form,
-        items=items,
+        address=url_for(".answer", part_id=part.id, alias=alias, back=back),
+        back=back,
+        marking=answer,
+        earlier=answer.marked_earlier(),
+        form=form,
+        unsaved_work=form.differs_from(answer),
+        rescaled=form.basis.change_of_points(part),
+        rows=form.rows_beside(answer),
+        seen=packed(form.basis, answer.basis),
+        present=packed(answer.basis),
+        changes=changes,
         error=error,
-        conflict=conflict,
-        editing=editing,
+        holders=holders,
         left=len(_left(pile)),
         total=len(pile),
         before=max((a for a in pile if a < alias), default=None),
         after=min((a for a in pile if a > alias), default=None),
         other_marker=_other_markers(part).get(alias),
         prompt=problem.questions[place].prompt(),
-        data=problem.data_source(),
+        data=problem.data_tables(),
         keys=[(each.info, key) for each in nearest if (key := each.solution()) and key.answer],
     )

@@ -86,6 +86,14 @@ def changed(endpoint: str, entry: int, /, **values: Any) -> Response:
     return go(endpoint, changed=entry, **values)
 
 
+def unsaved_comment() -> str:
+    """A marker's, for a page that is shown in place of saving it."""
+    ours = request.headers.get("Sec-Fetch-Site", "same-origin") == "same-origin"
+    small = (request.content_length or 0) <= MAX_FORM
+    marking = request.endpoint == "marking.answer"
+    return request.form.get("comment", "") if marking and ours and small else ""
+
+
 def seen() -> int | None:
     """The last entry of the log when the form was made."""
     return request.form.get("seen", type=int)

@@ -42,6 +42,11 @@ def hidden(reply):
     return {name: html.unescape(value) for name, value in found}
 
 
+def button(reply, label):
+    """The value that it sends."""
+    return html.unescape(re.search(f'value="([^"]*)"[^>]*>{label}', reply.text)[1])
+
+
 def download_link(reply):
     return html.unescape(re.search(r'href="([^"]*/export/[^"]+)"', reply.text)[1])
 

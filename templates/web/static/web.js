@@ -5,7 +5,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 // The token follows a "#", so it reaches no log. Take it out of the address, and post it.
 function signIn() {
   const field = one("#link");
-  if (!field || location.pathname !== "/in" || !/^#[0-9a-f]{16}/.test(location.hash)) return;
+  if (!field || location.pathname !== "/in" || !/^#[0-9a-f]{16}/i.test(location.hash)) return;
   field.value = location.hash;
   history.replaceState(null, "", location.pathname);
   field.form.submit();
@@ -46,12 +46,11 @@ for (const input of all("input[data-most]")) {
   });
 }
 
-// Enter presses the button beside the field, and not the form's first.
-for (const group of all("[data-enter]")) {
-  group.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || !event.target.matches("input, textarea")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    group.querySelector("button").click();
-  });
-}
+// Enter presses the button beside the field, or the one that its group names, and not the form's first.
+addEventListener("keydown", (event) => {
+  const group = event.target.closest?.("[data-enter]");
+  if (!group || event.key !== "Enter" || event.shiftKey || !event.target.matches("input, textarea")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  (document.getElementById(group.dataset.enter) ?? group.querySelector("button")).click();
+}, { capture: true });

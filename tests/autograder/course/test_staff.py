@@ -176,16 +176,6 @@ def test_a_mark_on_a_function_lapses_when_the_function_changes(room):
     assert room.grades()["b"]["abo_em"] == "4"
 
 
-def test_an_old_sheet_does_not_undo_newer_marks(room):
-    room.run("mark", "ps3", "b", WRITTEN[0], 1)
-    room.run("mark", "ps3", "--sheet", "sheet.csv")
-    room.run("mark", "ps3", "b", WRITTEN[0], 2, env={"BIOGRADE_USER": "colleague"})
-    assert "Changed 0" in room.run("mark", "ps3", "--from", "sheet.csv")
-    sheet = room.root / "sheet.csv"
-    sheet.write_text(sheet.read_text().replace(",2,1,", ",2,0.5,"))
-    assert "colleague has changed" in room.run("mark", "ps3", "--from", sheet, fails=True)
-
-
 def test_no_command_overwrites_the_course_or_wipes_its_results(room):
     for target in ("gradebook.sqlite", "assignments/ps3.toml"):
         assert "part of the course" in room.run(

@@ -9,6 +9,7 @@ from support.classroom import AUTOMATIC_POINTS, biograde
 from support.portal import WRITTEN, hidden, until
 
 from biograde.autograder.course import locks, rubric
+from biograde.autograder.course.answer_to_mark import Basis
 from biograde.autograder.course.changes import log_of
 from biograde.autograder.course.mark import mark_question
 from biograde.autograder.course.scores import Scores
@@ -77,8 +78,9 @@ def test_the_server_regrades_after_an_edit_and_replaces_a_dead_grader(portal):
 def change_the_rubric(portal):
     """Return the total that results/ must come to show."""
     question = portal.assignment.questions[WRITTEN]
-    (item, *_) = items = Scores(portal.assignment).history.rubric_of(WRITTEN)
-    rubric.edit(portal.assignment, "Ada", question, item.id, rubric.edition(items), "Sums", 1.25)
+    item, *_ = Scores(portal.assignment).history.rubric_of(WRITTEN)
+    seen = Basis(rubric={item.id: item.version})
+    rubric.change(portal.assignment, "Ada", question, [rubric.Edit(item.id, "Sums", 1.25)], seen)
     return f",{AUTOMATIC_POINTS + 1.25},"
 
 

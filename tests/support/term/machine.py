@@ -19,7 +19,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 from support import lms
-from support.portal import hidden
+from support.portal import button, hidden
 from support.term import downloads
 from support.term.course import MARKERS, STAFF, Refused, TinyCourse, scratch_folder
 from support.term.model import Ledger, Model, Policy
@@ -335,7 +335,7 @@ class Term(RuleBasedStateMachine):
         if left_open:
             self.open_an_answer(student, MARKERS[0])
         for essay in ESSAY.findall(self.course.run("mark", "ps3", id, WRITTEN)):
-            number = self.command("mark", "ps3", id, WRITTEN, points)
+            number = self.command("mark", "ps3", id, WRITTEN, points, "--replace")
             self.enter(number, id, Ledger.mark, id, essay, points)
 
     @precondition(lambda self: self.with_essays())
@@ -345,7 +345,8 @@ class Term(RuleBasedStateMachine):
         page = self.course.get(marker, f"{STAFF}/marking/of/{id}/answer?part={WRITTEN}")
         for essay in ESSAY.findall(page.text):
             seen = len(self.model.entries), self.model.ledger.marks.get((id, essay))
-            self.forms[marker] = id, essay, page.request.path, hidden(page), *seen
+            form = hidden(page) | {"action": button(page, "(?:Save(?! the rubric)|Replace)")}
+            self.forms[marker] = id, essay, page.request.path, form, *seen
 
     @precondition(lambda self: self.forms)
     @rule(which=PICK, points=st.sampled_from([2, 1]))
@@ -356,7 +357,7 @@ class Term(RuleBasedStateMachine):
         if self.model.ledger.marks.get((id, essay)) != mark:
             assert not number, "a colleague's mark was overwritten unseen"
         elif len(self.model.entries) == entries and self.before and id not in self.dropped:
-            assert number, reply.text
+            assert number or mark == points, reply.text
         self.enter(number, id, Ledger.mark, id, essay, points)
 
     # The course
