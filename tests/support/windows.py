@@ -52,9 +52,6 @@ class _Chromium(Window):
     def resize(self, size):
         self.page.set_viewport_size(size)
 
-    def screenshot(self):
-        return self.page.screenshot()
-
 
 class _Firefox(Window):
     def __init__(self, driver):
@@ -81,9 +78,6 @@ class _Firefox(Window):
 
     def resize(self, size):
         self.driver.set_window_rect(**size)
-
-    def screenshot(self):
-        return self.driver.screenshot(format="binary", full=False)
 
     def _keyboard(self):
         return self.driver.actions.sequence("key", "keyboard")

@@ -39,7 +39,8 @@ function dropDraft() {
 
 // A marker who typed and then moved on may think that it was saved.
 function listOtherDrafts() {
-  const others = (storage(Object.keys) ?? []).filter((key) => key.startsWith(OWN_DRAFTS) && key !== DRAFT);
+  const samePart = DRAFT.slice(0, DRAFT.lastIndexOf("/") + 1);
+  const others = (storage(Object.keys) ?? []).filter((key) => key.startsWith(samePart) && key !== DRAFT);
   for (const path of others.map((key) => key.slice(OWN_DRAFTS.length))) {
     const link = Object.assign(document.createElement("a"), { href: path, text: path.split("/").at(-1).slice(0, 5) });
     one("#drafts p").append(" ", link);

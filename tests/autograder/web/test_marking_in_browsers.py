@@ -15,7 +15,14 @@ from biograde.autograder.course.mark import mark_question
 from biograde.autograder.course.scores import Scores
 
 pytestmark = pytest.mark.real_tools
-LONG = "The first argument.\n\n" + "So $d_{AB} + d_{CD} \\le \\frac{a+b}{2}$ holds.\n\n" * 60
+LONG = (
+    "The first argument. ![](lost.png)\n\n"
+    + "So $d_{AB} + d_{CD} \\le \\frac{a+b}{2}$ holds.\n\n" * 60
+)
+NOTHING_SCROLLED_AWAY = """(selector) => {
+  const box = document.querySelector(selector);
+  return box.scrollHeight <= box.clientHeight + 1;
+}"""
 TO_THE_MIDDLE = "() => document.querySelectorAll('.typeset p')[30].scrollIntoView()"
 
 
@@ -93,7 +100,9 @@ def test_a_conflict_is_in_view_and_no_enter_overrides_it(ben, portal, size):
     for key in ("Control+Enter", "Enter", "Enter"):
         ben.press(key)
         ben.shows("Ada has changed this mark meanwhile")
-    parts = ".notices .failed:not([hidden])", ".notices .note", "label.item", ".actions"
+    parts = ".notices", ".notices .failed:not([hidden])", "label.item", ".actions"
+    assert "lost.png" in ben.run("() => document.querySelector('.notices').innerText")
+    assert ben.run(NOTHING_SCROLLED_AWAY, ".notices")
     assert [part for part in parts if not ben.in_view(part)] == []
     assert ben.run("() => document.documentElement.scrollWidth <= innerWidth")
     assert ben.value("comment") == "Really thin" and standing(portal) == (2, "Hers")
