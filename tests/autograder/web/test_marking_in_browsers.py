@@ -15,10 +15,7 @@ from biograde.autograder.course.mark import mark_question
 from biograde.autograder.course.scores import Scores
 
 pytestmark = pytest.mark.real_tools
-LONG = (
-    "The first argument. ![](lost.png)\n\n"
-    + "So $d_{AB} + d_{CD} \\le \\frac{a+b}{2}$ holds.\n\n" * 60
-)
+LONG = "The first argument. ![](lost.png)\n\n" + "So $d_{AB} \\le \\frac{a+b}{2}$ holds.\n\n" * 60
 NOTHING_SCROLLED_AWAY = """(selector) => {
   const box = document.querySelector(selector);
   return box.scrollHeight <= box.clientHeight + 1;
@@ -100,7 +97,7 @@ def test_a_conflict_is_in_view_and_no_enter_overrides_it(ben, portal, size):
     for key in ("Control+Enter", "Enter", "Enter"):
         ben.press(key)
         ben.shows("Ada has changed this mark meanwhile")
-    parts = ".notices", ".notices .failed:not([hidden])", "label.item", ".actions"
+    parts = ".notices", ".notices .failed:not([hidden])", ".fields > .item:nth-child(4)", ".actions"
     assert "lost.png" in ben.run("() => document.querySelector('.notices').innerText")
     assert ben.run(NOTHING_SCROLLED_AWAY, ".notices")
     assert [part for part in parts if not ben.in_view(part)] == []
