@@ -126,6 +126,7 @@ def show_effect(assignment: "Assignment", entry: int) -> None:
 
     effect = effect_of(assignment, entry)
     changes = effect.changes
+    say(f"Entry #{entry}: {effect.entry.what}")
     if effect.first_attempts:
         say(f"This is the first work of {count(effect.first_attempts, 'student')}.")
     if changes or not effect.first_attempts:

@@ -1,8 +1,11 @@
 """The files under results/. They are all rebuilt from the gradebook."""
 
+import os
 import time
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -13,7 +16,7 @@ from biograde.autograder.course.assignment import Assignment, released_names
 from biograde.autograder.course.folder import Course
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.student_view import own_feedback
-from biograde.autograder.disk import write_atomically
+from biograde.autograder.disk import PACKAGE, write_atomically
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.gradebook import links, stamps, submissions
@@ -22,6 +25,7 @@ from biograde.autograder.reports import tables
 from biograde.autograder.reports.feedback import feedback_page
 from biograde.autograder.reports.results_json import results_json
 from biograde.autograder.reports.summary import Summary, report_page
+from biograde.autograder.scoring.access import Access
 from biograde.autograder.scoring.scores import Score
 from biograde.autograder.student import Role
 from biograde.autograder.tables import write_csv
@@ -35,6 +39,8 @@ class _Written(msgspec.Struct):
 
     inputs: str = ""
     pages: dict[str, str] = {}
+    checksums: dict[str, int] = {}
+    """Of each student's own page as it was written."""
     valid_until: float = FOR_EVER
     """Then some student may see more than their page shows."""
 
@@ -56,14 +62,76 @@ def _inputs_digest(assignment: Assignment, stamp: stamps.ScoresStamp) -> str:
     return fingerprint(settings, assignment.questions, assignment.students, linked, stamp)
 
 
+@cache
+def _installation_digest() -> str:
+    """Another biograde may make another page of the same marks."""
+    folders = (PACKAGE / name for name in ("assignments", "autograder", "reference", "templates"))
+    files = (
+        Path(inner, name)
+        for folder in folders
+        for inner, _, names in os.walk(folder)
+        for name in names
+        if not name.endswith(".pyc")
+    )
+    return fingerprint(sorted(zlib.crc32(file.read_bytes()) for file in files))
+
+
+def _common_digest(assignment: Assignment) -> str:
+    settings = assignment.settings, assignment.course.settings, assignment.scheme
+    return fingerprint(_installation_digest(), assignment.info, settings)
+
+
+def _student_digest(common: str, scores: Scores, score: Score, access: Access) -> str:
+    """Of all that a student's files are made from."""
+    id = score.student.id
+    shown = access.full_feedback, access.failing_inputs, access.solutions, scores.history.published
+    # Where the best counts, their page shows the latest attempt until the close.
+    latest = scores.rules.policy.best_counts and scores.inputs_of(id)
+    staff = [(s.points, s.comment, s.rubric, s.missed, s.capped) for s in score.questions.values()]
+    variant = scores.variant_of(id, score.attempt)
+    return fingerprint(common, shown, latest, variant, replace(score, questions={}), staff)
+
+
+class WrittenPages:
+    """The students' own pages in results/, for a reader who would else make them again."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._folder, self._written = assignment.folder("results"), _last_written(assignment)
+        self._common = _common_digest(assignment)
+
+    def of(self, scores: Scores, score: Score, access: Access) -> bytes | None:
+        """None unless the page was made from the very same things, and is as it was written."""
+        id = score.student.id
+        if self._written.pages.get(id) != _student_digest(self._common, scores, score, access):
+            return None
+        try:
+            page = (self._folder / id / FEEDBACK).read_bytes()
+        except OSError:
+            return None
+        return page if zlib.crc32(page) == self._written.checksums.get(id) else None
+
+
+def _file_names(score: Score, access: Access, published: bool) -> list[str]:
+    if not score.work:
+        return [FEEDBACK] * access.solutions
+    fails = any(mark.failing for mark in score.work.marks.values())
+    held_back = (
+        not access.full_feedback
+        or access.solutions != published
+        or (fails and not access.failing_inputs)
+    )
+    return [FEEDBACK, RESULTS, *[STAFF] * held_back]
+
+
 class ResultFiles:
     """It writes only the students' files whose content has changed. Hold `locks.exclusive`."""
 
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.folder = assignment, assignment.folder("results")
         self._now, self._valid_until = time.time(), FOR_EVER
-        self._pages = _last_written(assignment).pages
-        self._common = fingerprint(assignment.info, assignment.course.settings)
+        last = _last_written(assignment)
+        self._pages, self._checksums = last.pages, last.checksums
+        self._common = _common_digest(assignment)
         # Until the digests are saved again none is trusted, so a crash leaves no stale page.
         _record_path(assignment).unlink(missing_ok=True)
         freshness.mark_stale(assignment)
@@ -75,26 +143,20 @@ class ResultFiles:
         assignment, id, published = self.assignment, score.student.id, scores.history.published
         access = scores.access(id, self._now)
         self._valid_until = min(self._valid_until, access.next_change or FOR_EVER)
-        shown = access.full_feedback, access.solutions
-        # Where the best counts, their page shows the latest attempt until the close.
-        latest = assignment.policy.best_counts and scores.inputs_of(id)
-        names = [FEEDBACK, RESULTS, *[STAFF] * (shown != (True, published))] if score.work else []
-        staff = [(s.points, s.comment, s.rubric) for s in score.questions.values()]
-        solutions = published and assignment.scheme
-        digest = fingerprint(
-            self._common, shown, solutions, latest, replace(score, questions={}), staff
-        )
+        names = _file_names(score, access, published)
+        digest = _student_digest(self._common, scores, score, access)
         folder = self.folder / id
         if self._pages.get(id) == digest and all((folder / name).is_file() for name in names):
             return
         clock = assignment.course.clock
         if FEEDBACK in names:
-            page = feedback_page(own_feedback(scores, score, access, problem_set), clock)
-            write_atomically(folder / FEEDBACK, page.encode())
+            own = feedback_page(own_feedback(scores, score, access, problem_set), clock).encode()
+            write_atomically(folder / FEEDBACK, own)
+            self._checksums[id] = zlib.crc32(own)
         if STAFF in names:
             page = feedback_page(scores.feedback(score, None, problem_set), clock)
             write_atomically(folder / STAFF, page.encode())
-        if names:
+        if RESULTS in names:
             write_atomically(folder / RESULTS, msgspec.json.encode(results_json(score)))
         self._remove(id, {FEEDBACK, STAFF, RESULTS}.difference(names))
         self._pages[id] = digest
@@ -123,7 +185,8 @@ class ResultFiles:
         write_csv(self.folder / "grades.csv", rows)
         write_csv(self.folder / "files.csv", files)
         write_atomically(self.folder / "report.html", report_page(summary).encode())
-        written = _Written(_inputs_digest(assignment, stamp), self._pages, self._valid_until)
+        inputs = _inputs_digest(assignment, stamp)
+        written = _Written(inputs, self._pages, self._checksums, self._valid_until)
         write_atomically(_record_path(assignment), msgspec.json.encode(written))
         with book.transaction():
             changed_meanwhile = stamps.scores(book, assignment.name) != stamp

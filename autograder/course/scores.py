@@ -128,8 +128,9 @@ class Scores:
             problem_set = self.assignment.problem_set(variant)
         full = access.full_feedback if access else True
         solutions = access.solutions if access else self.history.published
-        pictures = self.pictures(score)
-        return Feedback(self.assignment.info, score, problem_set, full, solutions, pictures)
+        failing = access.failing_inputs if access else True
+        info, pictures = self.assignment.info, self.pictures(score)
+        return Feedback(info, score, problem_set, full, solutions, pictures, failing)
 
     def pictures(self, score: Score) -> Pictures:
         variant = self.variant_of(score.student.id, score.attempt)

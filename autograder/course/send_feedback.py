@@ -6,10 +6,12 @@ from pathlib import Path, PurePosixPath
 
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.export import Exported, final_scores
+from biograde.autograder.course.results import WrittenPages
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.student_view import own_feedback
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.lms.archives import LMS_NAMES, FeedbackFile, write_feedback_zip
+from biograde.autograder.reports.feedback import Feedback, feedback_page
 from biograde.autograder.reports.feedback_files import feedback_file
 from biograde.autograder.scoring.attempts import Attempt
 from biograde.autograder.scoring.history import History
@@ -29,15 +31,17 @@ def export_feedback(
     """By default, the LMS is the one that the work came from."""
     scores, report = Scores(assignment), Exported()
     if not (system := lms or lms_used(scores.history)):
-        raise InputError(f"Say which system the zip is for: --lms {'|'.join(LMS_NAMES)}")
+        raise InputError(f"Say which system the zip is for (--lms): {', '.join(LMS_NAMES)}.")
     if system not in LMS_NAMES:
         raise InputError(unknown("LMS", system, LMS_NAMES))
     # In team mode, Moodle would read a student's own number as that of some group.
     teams = system == "moodle" and any(each.team for each in scores.history.attempts.values())
 
+    pages = WrittenPages(assignment)
+
     def files() -> Iterator[FeedbackFile]:
-        for score in final_scores(scores, report, partial=partial):
-            if score.work and (file := _file_for(scores, score, system, teams, now, report)):
+        for score in _with_something_to_read(scores, now, report, partial):
+            if file := _file_for(scores, score, pages, system, teams, now, report):
                 yield file
 
     unplaced = write_feedback_zip(out, system, files())
@@ -52,8 +56,24 @@ def export_feedback(
     return report
 
 
+def _with_something_to_read(
+    scores: Scores, now: float, report: Exported, partial: bool
+) -> Iterator[Score]:
+    """Those with marked work and a total, and then those who get the solutions alone."""
+    yield from (score for score in final_scores(scores, report, partial=partial) if score.work)
+    for id in scores.students if scores.history.published else ():
+        if not scores.history.of(id).attempts and scores.access(id, now).solutions:
+            yield scores.of(id)
+
+
 def _file_for(
-    scores: Scores, score: Score, system: str, teams: bool, now: float, report: Exported
+    scores: Scores,
+    score: Score,
+    pages: WrittenPages,
+    system: str,
+    teams: bool,
+    now: float,
+    report: Exported,
 ) -> FeedbackFile | None:
     id, assignment = score.student.id, scores.assignment
     access, account = scores.access(id, now), _own_account(scores, score, system)
@@ -62,7 +82,15 @@ def _file_for(
         return None
     # Canvas hands the file back under the name of the student's upload.
     suffix = _upload_suffix(account) if system == "canvas" and account else ".html"
-    content = feedback_file(own_feedback(scores, score, access), assignment.course.clock, suffix)
+
+    def feedback() -> Feedback:
+        return own_feedback(scores, score, access)
+
+    def page() -> bytes:
+        written = pages.of(scores, score, access)
+        return written or feedback_page(feedback(), assignment.course.clock).encode()
+
+    content = feedback_file(suffix, page, feedback)
     if content is None:
         report.name(f"Left out, as Canvas would hand the feedback back as a {suffix} file", id)
         return None

@@ -41,6 +41,12 @@ class AttemptRow(NamedTuple):
         return _WAYS.get(channel, channel.capitalize())
 
 
+def handed_in(attempt: Attempt, clock: Callable[[float], str]) -> str:
+    """For a column of times. That of the collection is only a bound, and is shown as one."""
+    times = evidence.possible_times(attempt)
+    return " or ".join(map(clock, times)) or f"before {clock(evidence.latest(attempt))}"
+
+
 def attempt_row(attempt: Attempt, own: Score, final: Score, history: StudentHistory) -> AttemptRow:
     counts = (
         final.attempt is not None and final.attempt.id == attempt.id and not final.attempt_in_doubt

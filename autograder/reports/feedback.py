@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from biograde.autograder.marking.marks import Verdict
+from biograde.autograder.marking.marks import FailingInput, Verdict
 from biograde.autograder.marking.question import (
     AssignmentInfo,
     Explanation,
@@ -13,6 +13,7 @@ from biograde.autograder.marking.question import (
 )
 from biograde.autograder.markup import Pictures, no_pictures
 from biograde.autograder.rendering import render
+from biograde.autograder.reports.mark_lines import MarkLine, mark_lines
 from biograde.autograder.scoring.scores import QuestionScore, Score
 
 
@@ -24,11 +25,17 @@ class Item:
     prompt: str
     explanation: Explanation
     solution: Solution | None
+    failing: FailingInput | None
+    """The mark's own, if the reader may see it. Nothing else may show that of the mark."""
+
+    @property
+    def lines(self) -> list[MarkLine]:
+        return mark_lines(self.scored)
 
 
 @dataclass(frozen=True)
 class Feedback:
-    """What templates/feedback_body.html shows."""
+    """What templates/feedback_body.html shows. Without marked work, it has only the solutions."""
 
     assignment: AssignmentInfo
     score: Score
@@ -37,9 +44,16 @@ class Feedback:
     """Without it, only errors and the answers' form: nothing that tells right from wrong."""
     solutions: bool
     pictures: Pictures = no_pictures
+    failing_inputs: bool = False
+
+    @property
+    def has_answers(self) -> bool:
+        attempt = self.score.attempt
+        return bool(attempt and not attempt.unreadable and self.score.questions)
 
     def items(self, problem: ProblemVariant) -> list[Item]:
-        return items(problem, self.score.questions, solutions=self.solutions)
+        scores = self.score.questions
+        return items(problem, scores, solutions=self.solutions, failing_inputs=self.failing_inputs)
 
 
 def feedback_page(feedback: Feedback, clock: Callable[[float], str]) -> str:
@@ -48,7 +62,11 @@ def feedback_page(feedback: Feedback, clock: Callable[[float], str]) -> str:
 
 
 def items(
-    problem: ProblemVariant, scores: Mapping[str, QuestionScore], *, solutions: bool
+    problem: ProblemVariant,
+    scores: Mapping[str, QuestionScore],
+    *,
+    solutions: bool,
+    failing_inputs: bool = False,
 ) -> list[Item]:
     """For those of the problem's questions that have a score."""
     return [
@@ -57,6 +75,7 @@ def items(
             question.prompt(),
             question.explain(scored.mark),
             question.solution() if solutions and scored.mark.verdict != Verdict.FAULT else None,
+            scored.mark.failing if failing_inputs else None,
         )
         for question in problem.questions
         if (scored := scores.get(question.info.id))

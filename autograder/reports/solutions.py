@@ -18,6 +18,10 @@ def solutions_text(problem: ProblemVariant) -> str:
     return render("solutions.txt", problem=problem, align=_align)
 
 
+def data_text(problem: ProblemVariant) -> str:
+    return render("data.txt", problem=problem, align=_align)
+
+
 def _align(grid: Sequence[Sequence[str]]) -> list[str]:
     """A table's lines for the terminal: labels to the left, the rest to the right."""
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]

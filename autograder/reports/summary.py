@@ -1,45 +1,16 @@
 """The class at a glance: what to teach next, and what needs a person."""
 
-import statistics
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from biograde.autograder import figures
-from biograde.autograder.figures.figure import Figure
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.marking.question import AssignmentInfo, QuestionInfo
 from biograde.autograder.rendering import render
+from biograde.autograder.reports.class_statistics import ClassStatistics, Row
 from biograde.autograder.reports.flags import Flag, Flagger
-from biograde.autograder.scoring.scores import Hold, Score, Status
-
-
-@dataclass
-class QuestionSummary:
-    question: QuestionInfo
-    points: list[float] = field(default_factory=list)
-    rest: list[float] = field(default_factory=list)
-    """The same students' points on all other parts."""
-    verdicts: Counter[Verdict] = field(default_factory=Counter)
-    unexplained: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def mean_share(self) -> float | None:
-        return (
-            statistics.fmean(self.points) / self.question.points
-            if self.points and self.question.points
-            else None
-        )
-
-    @property
-    def discrimination(self) -> float | None:
-        """The correlation of this part's points with the rest; None where either is constant."""
-        if len(set(self.points)) < 2 or len(set(self.rest)) < 2:
-            return None
-        return statistics.correlation(self.points, self.rest)
-
-    @property
-    def frequent_wrong(self) -> list[tuple[str, int]]:
-        return [(answer, count) for answer, count in self.unexplained.most_common(3) if count > 1]
+from biograde.autograder.scoring.scores import Hold, QuestionScore, Score, Status
 
 
 @dataclass
@@ -47,12 +18,12 @@ class Mistake:
     problem: str
     name: str
     hint: str
-    parts: dict[str, None] = field(default_factory=dict)
+    parts: set[str] = field(default_factory=set)
     students: dict[str, None] = field(default_factory=dict)
 
 
 class Summary:
-    """Add each score in turn; it keeps none of them."""
+    """Add each score in turn, and only then read it. It keeps none of them."""
 
     def __init__(self, assignment: AssignmentInfo, flagger: Flagger) -> None:
         self.assignment = assignment
@@ -61,8 +32,10 @@ class Summary:
         self.statuses: dict[Status, list[str]] = defaultdict(list)
         self.holds: dict[Hold, list[str]] = defaultdict(list)
         self.names: dict[str, str] = {}
-        self.totals: list[float] = []
-        self.parts = {id: QuestionSummary(part) for id, part in assignment.questions.items()}
+        self.awaiting = 0
+        self.blanks: Counter[str] = Counter()
+        self._rows: list[Row] = []
+        self._unexplained: dict[str, Counter[str]] = defaultdict(Counter)
         self._mistakes: dict[tuple[str, str], Mistake] = {}
 
     def add(self, score: Score) -> None:
@@ -70,48 +43,42 @@ class Summary:
         self.names[student.id] = student.name
         self.statuses[score.status].append(student.id)
         self.flags += self._flagger.of(score)
-        if (total := score.total) is not None:
-            self.totals.append(total)
+        self.awaiting += sum(each.verdict is Verdict.AWAITING for each in score.questions.values())
         if score.hold:
             self.holds[score.hold].append(student.id)
-        if score.status is Status.UNREADABLE:
-            return
-        earned = score.earned
-        for id, scored in score.questions.items():
-            part = self.parts[id]
-            part.verdicts[scored.verdict] += 1
-            if scored.points is not None:
-                part.points.append(scored.points)
-                part.rest.append(round(earned - scored.points, 4))
-            if scored.mark.misconceptions:
-                for name, hint in scored.hints.items():
-                    which = scored.question.problem_title, name
-                    mistake = self._mistakes.setdefault(which, Mistake(*which, hint))
-                    mistake.parts[scored.question.title] = mistake.students[student.id] = None
-            elif scored.verdict in (Verdict.WRONG, Verdict.PARTLY) and scored.mark.rounded:
-                part.unexplained[scored.mark.rounded] += 1
+        if row := Row.of(score):
+            self._rows.append(row)
+            for scored in score.questions.values():
+                self._add_answer(student.id, scored)
+
+    def _add_answer(self, student: str, scored: QuestionScore) -> None:
+        mark, question = scored.mark, scored.question
+        if mark.verdict is Verdict.BLANK:
+            self.blanks[question.id] += 1
+        elif mark.misconceptions:
+            for name, hint in scored.hints.items():
+                which = question.problem_title, name
+                mistake = self._mistakes.setdefault(which, Mistake(*which, hint))
+                mistake.parts.add(question.id)
+                mistake.students[student] = None
+        elif scored.verdict in (Verdict.WRONG, Verdict.PARTLY) and mark.rounded:
+            self._unexplained[question.id][mark.rounded] += 1
+
+    @cached_property
+    def statistics(self) -> ClassStatistics:
+        return ClassStatistics(self.assignment, self._rows)
 
     @property
     def mistakes(self) -> list[Mistake]:
         return sorted(self._mistakes.values(), key=lambda m: (-len(m.students), m.name))
 
-    @property
-    def awaiting(self) -> int:
-        return sum(part.verdicts[Verdict.AWAITING] for part in self.parts.values())
+    def questions(self, ids: Collection[str]) -> list[QuestionInfo]:
+        """In the handout's order."""
+        return [question for id, question in self.assignment.questions.items() if id in ids]
 
-    @property
-    def median(self) -> float:
-        return statistics.median(self.totals)
-
-    @property
-    def histogram(self) -> list[int]:
-        """Students in each tenth of the points."""
-        tenths = Counter(min(9, int(10 * t / (self.assignment.maximum or 1))) for t in self.totals)
-        return [tenths[tenth] for tenth in range(10)]
-
-    @property
-    def chart(self) -> Figure:
-        return figures.histogram(self.histogram, "Students by their share of the points, so far.")
+    def frequent_wrong(self, question: str) -> list[tuple[str, int]]:
+        commonest = self._unexplained.get(question, Counter()).most_common(3)
+        return [(answer, count) for answer, count in commonest if count > 1]
 
     @property
     def flags_by_kind(self) -> dict[str, list[Flag]]:

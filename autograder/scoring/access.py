@@ -19,8 +19,15 @@ class Access:
     attempts_left: int
     full_feedback: bool
     solutions: bool
+    uploads_for_feedback: bool
+    """Nobody can hand in on their data any more, so further tries give nothing away."""
     next_change: float | None
     """When time alone may next let them see more."""
+
+    @property
+    def failing_inputs(self) -> bool:
+        """A hidden input could be special-cased, so no setting shows one before the close."""
+        return self.started and self.closed
 
     @property
     def refusal(self) -> str:
@@ -54,6 +61,7 @@ def access(
     used = sum(each.channel == PORTAL and not each.unreadable for each in own.attempts)
     # Where work comes by other ways and has no date, staff decide by sending the feedback.
     no_further_attempt = closes is None and not can_upload and now > (own.extension or 0)
+    data_is_spent = started and all(map(is_closed, history.sharing(student)))
     moments = policy.opens, closes, own.extension, policy.with_grace(own.extension)
     return Access(
         policy.opens,
@@ -64,6 +72,7 @@ def access(
         days_late=policy.days_late_at(now, own.extension),
         attempts_left=max(0, policy.attempts - used),
         full_feedback=started and (closed or policy.full_feedback or no_further_attempt),
-        solutions=started and history.published and all(map(is_closed, history.sharing(student))),
+        solutions=history.published and data_is_spent,
+        uploads_for_feedback=data_is_spent,
         next_change=min((at for at in moments if at and at >= now), default=None),
     )

@@ -29,7 +29,7 @@ def flags() -> str:
     return page(
         "staff/flags.html",
         **one_page([flag for kind in summary.flags_by_kind.values() for flag in kind]),
-        names=summary.names,
+        summary=summary,
         holds=summary.holds,
         dismissed=len(class_scores().scores.history.dismissed),
     )

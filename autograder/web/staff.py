@@ -9,6 +9,8 @@ from biograde.autograder.course import adjust, links, roster, settle
 from biograde.autograder.course import publish as publishing
 from biograde.autograder.course.changes import log_of
 from biograde.autograder.course.scores import Scores
+from biograde.autograder.lms.directory import name_words
+from biograde.autograder.reports.attempts import handed_in
 from biograde.autograder.scoring.scores import Status
 from biograde.autograder.student import Role, Student
 from biograde.autograder.web.site import (
@@ -51,22 +53,28 @@ def report() -> str:
 @pages.get("/a/<assignment>/students")
 def students() -> str:
     everyone = class_scores().by_student.values()
-    search, status = request.args.get("search", "").strip(), request.args.get("status", "")
-    found = [
-        s
-        for s in everyone
-        if status in ("", s.status)
-        and search.casefold() in f"{s.student.name} {s.student.id} {s.student.email}".casefold()
-    ]
+    search, status = request.args.get("search", "").strip()[:200], request.args.get("status", "")
+    found = [s for s in everyone if status in ("", s.status) and _fits(s.student, search)]
     counts = Counter(s.status for s in everyone)
     return page(
         "staff/students.html",
         **one_page(found),
         search=search,
+        handed_in=handed_in,
         dropped=roster.dropped(assignment()),
         status=status,
         counts={each: counts[each] for each in Status if counts[each] or each == status},
     )
+
+
+def _fits(student: Student, search: str) -> bool:
+    """Each word must occur, in any order, whatever the case, accents and punctuation."""
+    if not search:
+        return True
+    known = student.name, student.id, student.email, *student.identifiers.values()
+    run_together = " ".join("".join(name_words(text)) for text in known)
+    words = ["".join(name_words(word)) for word in search.replace(",", " ").split()]
+    return any(words) and all(word in run_together for word in words)
 
 
 def _student(id: str) -> Student:

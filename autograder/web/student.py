@@ -51,6 +51,15 @@ def sheet() -> str:
     return page("student/sheet.html", problem_set=given, preface=assignment().settings.intro)
 
 
+@pages.get("/a/<assignment>/solutions")
+def solutions() -> str:
+    if not g.access.solutions:
+        abort(404)
+    scores = _scores()
+    variant = scores.variant_of(who(), scores.of(who()).attempt)
+    return page("student/solutions.html", problems=assignment().problem_set(variant).problems)
+
+
 @pages.get("/a/<assignment>/handout")
 def notebook() -> Response:
     return download(*handout_download(assignment(), who()))

@@ -1,6 +1,7 @@
 """Work that comes in from an LMS, and grades that go back to it."""
 
 import os
+import re
 import secrets
 import shutil
 import tempfile
@@ -34,6 +35,7 @@ from biograde.autograder.web.site import (
 pages = Blueprint("transfers", __name__, url_prefix="/staff/a/<assignment>")
 MAX_NAME_BYTES = 240
 EXPORT_SECONDS = 24 * 3600
+_OPTION = re.compile(r"\(--[a-z-]+\)")
 
 
 @contextmanager
@@ -103,7 +105,19 @@ def exports(**result: object) -> str:
     )
 
 
+@contextmanager
+def _in_the_forms_words() -> Iterator[None]:
+    """A refusal names the option that would help. Here that is a field of the form."""
+    try:
+        yield
+    except InputError as error:
+        if (text := _OPTION.sub("(go back to the form)", str(error))) == str(error):
+            raise
+        raise InputError(text) from None
+
+
 @pages.post("/export")
+@_in_the_forms_words()
 def export() -> str:
     current, form, folder = assignment(), request.form, _new_folder()
     partial = "partial" in form
