@@ -1,15 +1,17 @@
 """The grading that goes on behind the web pages. The gradebook is its queue.
 
-One loop takes students' uploads. The other does what `biograde grade` does: downloads, regrades
-and the files under results/. So a batch delays no upload.
+One loop takes students' uploads. Another does what `biograde grade` does: downloads, regrades
+and the files under results/. So a batch delays no upload. A third checks the uploads that come
+after the close, which are not in the gradebook.
 """
 
 import logging
 import math
+import os
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from biograde.autograder.course import results
+from biograde.autograder.course import feedback_uploads, results
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.backup import keep_automatic_copy
 from biograde.autograder.course.catalogue import Catalogue
@@ -30,6 +32,8 @@ SPARE_SLOTS = 6
 """Beyond `--jobs`, so that a few endless notebooks leave room for everyone else's."""
 QUIET_SECONDS = 3
 RETRY_SECONDS = 30
+GIVE_WAY_SECONDS = 60
+"""At most, since a real upload that cannot be graded would else stop the others for good."""
 log = logging.getLogger(__name__)
 
 
@@ -74,6 +78,36 @@ def _grade(catalogue: Catalogue, upload: Unmarked, runner: Runner) -> None:
         raise LookupError(catalogue.faults[upload.assignment])
     todo = pending(Scores(assignment, upload.student))
     grade_pending(assignment, [e for e in todo if e.attempt.id == upload.submission], runner)
+
+
+def check_feedback_uploads(course: Course, jobs: int, trusted: bool) -> None:
+    """One at a time, at the lowest priority, and with a sandbox only while there are any."""
+    os.nice(19)
+    catalogue = Catalogue(course)
+    feedback_uploads.give_up_interrupted(course)
+    while True:
+        if feedback_uploads.longest_waiting(course):
+            with runner_for(course, jobs=1, trusted=trusted) as runner:
+                while waiting := feedback_uploads.longest_waiting(course):
+                    _give_way(course)
+                    _check(catalogue, *waiting, runner)
+        time.sleep(0.25)
+
+
+def _give_way(course: Course) -> None:
+    until = time.monotonic() + GIVE_WAY_SECONDS
+    while marks.unmarked_from(course.book, PORTAL) and time.monotonic() < until:
+        time.sleep(0.25)
+
+
+def _check(catalogue: Catalogue, name: str, student: str, runner: Runner) -> None:
+    try:
+        if (assignment := catalogue(name)) is None:
+            raise LookupError(name)
+        feedback_uploads.check(assignment, student, runner)
+    except Exception:
+        log.exception("The upload of %s for feedback on %s was not checked.", student, name)
+        feedback_uploads.discard(catalogue.course, name, student)
 
 
 def grade_batches(course: Course, jobs: int, trusted: bool) -> None:

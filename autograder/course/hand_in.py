@@ -32,7 +32,7 @@ class Repeated(Exception):
 def hand_in(assignment: Assignment, student: str, files: Mapping[str, bytes], now: float) -> int:
     """Return the submission's number, once it is on disk."""
     found = upload(assignment, student, files, PORTAL, datetime.fromtimestamp(now, UTC))
-    flaw = _flaw(assignment, student, found.work)
+    flaw = flaw_in(assignment, student, found.work)
     # Racing uploads take turns here.
     with assignment.book.transaction():
         sightings = Sightings(assignment, student, f"handed in {found.source}", student)
@@ -50,7 +50,7 @@ def hand_in(assignment: Assignment, student: str, files: Mapping[str, bytes], no
         return sightings.keep(found)[0]
 
 
-def _flaw(assignment: Assignment, student: str, work: Work) -> str:
+def flaw_in(assignment: Assignment, student: str, work: Work) -> str:
     if work.unreadable:
         return ""
     if work.damaged:

@@ -1,14 +1,11 @@
 """Practice on fresh data. It writes nothing to the gradebook."""
 
-import ast
 import dataclasses
 from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
 
 import msgspec
 
-from biograde.autograder.answers.plain import to_plain
+from biograde.autograder.answers.printed import from_printed
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import releases
@@ -37,7 +34,7 @@ def practice_problem(assignment: Assignment, name: str, seed: int) -> ProblemVar
         with authors_errors(generated):
             drawn = draw(generated, seeded(assignment.book.secret, "practice", name, seed, tries))
         if not releases.is_held(assignment.book, msgspec.json.encode(drawn.packed)):
-            return GeneratedProblem(drawn.key)
+            return GeneratedProblem(drawn.key, assignment.questions)
     raise InputError(f"{name} has too few variants to leave any for practice.")
 
 
@@ -48,22 +45,14 @@ def typeable(problem: ProblemVariant) -> list[Question]:
 def check(
     problem: ProblemVariant, typed: Mapping[str, str], *, solutions: bool
 ) -> dict[str, feedback.Item]:
-    """Feedback on each question that was tried or, with the solutions, on all."""
-    answers = Answers(Outcome({id: [typed_value(text)] for id, text in typed.items()}))
+    """Feedback on each question that was tried."""
+    answers = Answers(Outcome({id: [from_printed(text)] for id, text in typed.items() if text}))
     marks: dict[str, Mark] = {}
     scores = {}
     for question in typeable(problem):
         id = question.info.id
         marks[id] = question.mark(answers, marks)
-        if typed[id] or solutions:
+        if typed.get(id):
             scores[id] = score_question(question.info, marks[id])
     items = feedback.items(problem, scores, solutions=solutions)
     return {item.scored.question.id: item for item in items}
-
-
-def typed_value(text: str) -> Any:
-    """Answer types read flat text themselves. Nested text becomes what a notebook would hold."""
-    if text.startswith(("[", "{")):
-        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-            return to_plain(ast.literal_eval(text))
-    return text

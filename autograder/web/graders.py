@@ -1,4 +1,4 @@
-"""Keep the two grading loops running, each in a process, so that neither slows the pages."""
+"""Keep the grading loops running, each in a process, so that none slows the pages."""
 
 import logging
 import os
@@ -9,7 +9,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from biograde.autograder.course.background import grade_batches, grade_uploads
+from biograde.autograder.course.background import (
+    check_feedback_uploads,
+    grade_batches,
+    grade_uploads,
+)
 from biograde.autograder.course.folder import Course
 
 log = logging.getLogger(__name__)
@@ -17,7 +21,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def running(course: Course, jobs: int, trusted: bool) -> Iterator[None]:
-    """Start both, and start either again if it dies. They end when this process does."""
+    """Start them, and start any again if it dies. They end when this process does."""
     lifeline, held = os.pipe()
     ending = threading.Event()
 
@@ -48,7 +52,11 @@ def _leave_with_server() -> None:
     os._exit(0)
 
 
-LANES = {"uploads": grade_uploads, "batches": grade_batches}
+LANES = {
+    "uploads": grade_uploads,
+    "batches": grade_batches,
+    "uploads for feedback": check_feedback_uploads,
+}
 
 if __name__ == "__main__":
     threading.Thread(target=_leave_with_server, daemon=True).start()

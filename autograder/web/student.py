@@ -1,9 +1,11 @@
 """A student's own pages. No address here names a student: that comes from the session."""
 
 import flask
+import limits
 from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
+from biograde.autograder.course import feedback_uploads
 from biograde.autograder.course.hand_in import Refused, Repeated, hand_in
 from biograde.autograder.course.handouts import handout_download
 from biograde.autograder.course.scores import Scores
@@ -11,10 +13,13 @@ from biograde.autograder.course.student_view import own_attempt_rows
 from biograde.autograder.course.submitted import as_handed_in
 from biograde.autograder.reports.attempts import AttemptRow
 from biograde.autograder.scoring.scores import Score
+from biograde.autograder.web import access
 from biograde.autograder.web.site import MAX_UPLOAD, assignment, download, go, page, site, who
 
 pages = Blueprint("student", __name__)
 MAX_NAME = 200
+FEEDBACK_UPLOADS = limits.parse("20/hour")
+access.BODY_LIMITS["student.upload_again"] = MAX_UPLOAD
 
 
 @pages.get("/")
@@ -65,19 +70,22 @@ def notebook() -> Response:
     return download(*handout_download(assignment(), who()))
 
 
+def _uploaded() -> tuple[str, bytes]:
+    if request.form.get("student", who()) != who():
+        raise Refused(
+            "That page was opened for another student, and this browser has since signed in "
+            f"as {g.name}. Open your own link again."
+        )
+    if not (file := request.files.get("work")):
+        raise Refused("Choose a file first.")
+    name = (file.filename or "").replace("\\", "/").rpartition("/")[2][-MAX_NAME:]
+    return "".join(filter(str.isprintable, name)).lstrip(".") or "upload", file.read()
+
+
 @pages.post("/a/<assignment>/attempts")
 def upload() -> Response:
     try:
-        if request.form.get("student", who()) != who():
-            raise Refused(
-                "That page was opened for another student, and this browser has since signed in "
-                f"as {g.name}. Open your own link again."
-            )
-        if not (file := request.files.get("work")):
-            raise Refused("Choose a file first.")
-        name = (file.filename or "").replace("\\", "/").rpartition("/")[2][-MAX_NAME:]
-        name = "".join(filter(str.isprintable, name)).lstrip(".") or "upload"
-        number = hand_in(assignment(), who(), {name: file.read()}, g.now)
+        number = hand_in(assignment(), who(), dict([_uploaded()]), g.now)
     except Repeated as repeated:
         message = "We already have this very file, so it cost no further attempt."
         return go(".attempt", message, number=repeated.submission)
@@ -113,3 +121,30 @@ def attempt(number: int) -> str:
 def attempt_file(number: int) -> Response:
     row = _own(_rows(_scores().of(who())), number)
     return download(*as_handed_in(assignment(), row.attempt))
+
+
+@pages.get("/a/<assignment>/again")
+def again() -> str | Response:
+    """The form for an upload that does not count, and the feedback on the last one."""
+    if not g.access.uploads_for_feedback:
+        return go(".overview")
+    waiting = feedback_uploads.is_waiting(current := assignment(), who())
+    checked = None if waiting else feedback_uploads.last_checked(_scores(), who())
+    shown = checked and feedback_uploads.feedback_on(current, checked, solutions=g.access.solutions)
+    return page(
+        "student/again.html", waiting=waiting, checked=checked, problems=shown, most=MAX_UPLOAD
+    )
+
+
+@pages.post("/a/<assignment>/again")
+def upload_again() -> Response:
+    """It has an address of its own, so that no change of the dates can make an attempt of it."""
+    limiter = flask.current_app.extensions["limiter"]
+    try:
+        if not limiter.test(FEEDBACK_UPLOADS, who()):
+            raise Refused(f"You can send {FEEDBACK_UPLOADS.amount} of these an hour.")
+        feedback_uploads.submit(_scores(), who(), *_uploaded(), g.now)
+        limiter.hit(FEEDBACK_UPLOADS, who())
+    except Refused as refusal:
+        flask.flash(f"Not taken. {refusal}", "failed")
+    return go(".again")

@@ -2,7 +2,8 @@ import msgspec
 from support import bench
 from support.portal import words
 
-from biograde.autograder.course.practice import practice_problem, typed_value
+from biograde.autograder.answers.printed import from_printed
+from biograde.autograder.course.practice import practice_problem
 from biograde.autograder.course.release import release
 from biograde.autograder.problems import records
 from biograde.autograder.problems.bank import problem_files
@@ -61,7 +62,7 @@ def test_every_built_in_answer_can_be_typed_as_it_is_shown_or_as_python():
         key = bench.variant(name, 1).key
         for question in key.part_keys():
             for text in (question.kind.show(question.answer), str(question.answer)):
-                given = question.kind.read(typed_value(text))
+                given = question.kind.read(from_printed(text))
                 assert question.credit(given) == 1, (question.part.id, text)
 
 
