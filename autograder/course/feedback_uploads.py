@@ -27,6 +27,7 @@ from biograde.autograder.marking.question import ProblemVariant
 from biograde.autograder.marking.submission import mark_submission
 from biograde.autograder.reports import feedback
 from biograde.autograder.sandbox.protocol import Runner
+from biograde.autograder.scoring.access import Access
 from biograde.autograder.scoring.scores import score_question
 
 FOLDER = ".feedback-uploads"
@@ -152,7 +153,7 @@ def last_checked(scores: Scores, student: str) -> Checked | None:
 
 
 def feedback_on(
-    assignment: Assignment, checked: Checked, *, solutions: bool
+    assignment: Assignment, checked: Checked, access: Access
 ) -> list[tuple[ProblemVariant, list[feedback.Item]]]:
     """It leaves out the parts that staff mark, since nobody will read them."""
     if checked.trouble:
@@ -162,7 +163,8 @@ def feedback_on(
         for id, question in assignment.questions.items()
         if not question.by_hand
     }
+    solutions, class_closed = access.solutions, access.class_closed
     return [
-        (problem, feedback.items(problem, scores, solutions=solutions, failing_inputs=True))
+        (problem, feedback.items(problem, scores, solutions=solutions, class_closed=class_closed))
         for problem in assignment.problem_set(checked.variant).problems
     ]

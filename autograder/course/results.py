@@ -84,7 +84,7 @@ def _common_digest(assignment: Assignment) -> str:
 def _student_digest(common: str, scores: Scores, score: Score, access: Access) -> str:
     """Of all that a student's files are made from."""
     id = score.student.id
-    shown = access.full_feedback, access.failing_inputs, access.solutions, scores.history.published
+    shown = access.full_feedback, access.class_closed, access.solutions, scores.history.published
     # Where the best counts, their page shows the latest attempt until the close.
     latest = scores.rules.policy.best_counts and scores.inputs_of(id)
     staff = [(s.points, s.comment, s.rubric, s.missed, s.capped) for s in score.questions.values()]
@@ -118,7 +118,7 @@ def _file_names(score: Score, access: Access, published: bool) -> list[str]:
     held_back = (
         not access.full_feedback
         or access.solutions != published
-        or (fails and not access.failing_inputs)
+        or ((fails or published) and not access.class_closed)
     )
     return [FEEDBACK, RESULTS, *[STAFF] * held_back]
 

@@ -117,7 +117,8 @@ class Scores:
         policy = self.rules.policy
         undated = policy.due is None and policy.closes is None
         can_upload = not undated or student in self._with_link
-        return access(policy, self.history, student, now, can_upload=can_upload)
+        enrolled = self.assignment.students
+        return access(policy, self.history, student, now, can_upload=can_upload, enrolled=enrolled)
 
     def feedback(
         self, score: Score, access: Access | None, problem_set: ProblemSet | None = None
@@ -128,9 +129,9 @@ class Scores:
             problem_set = self.assignment.problem_set(variant)
         full = access.full_feedback if access else True
         solutions = access.solutions if access else self.history.published
-        failing = access.failing_inputs if access else True
+        class_closed = access.class_closed if access else True
         info, pictures = self.assignment.info, self.pictures(score)
-        return Feedback(info, score, problem_set, full, solutions, pictures, failing)
+        return Feedback(info, score, problem_set, full, solutions, pictures, class_closed)
 
     def pictures(self, score: Score) -> Pictures:
         variant = self.variant_of(score.student.id, score.attempt)

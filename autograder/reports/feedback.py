@@ -9,11 +9,13 @@ from biograde.autograder.marking.question import (
     Explanation,
     ProblemSet,
     ProblemVariant,
+    Question,
     Solution,
 )
 from biograde.autograder.markup import Pictures, no_pictures
 from biograde.autograder.rendering import render
 from biograde.autograder.reports.mark_lines import MarkLine, mark_lines
+from biograde.autograder.reports.solutions import solution_of
 from biograde.autograder.scoring.scores import QuestionScore, Score
 
 
@@ -44,16 +46,20 @@ class Feedback:
     """Without it, only errors and the answers' form: nothing that tells right from wrong."""
     solutions: bool
     pictures: Pictures = no_pictures
-    failing_inputs: bool = False
+    class_closed: bool = False
+    """Without it, no hidden input and no function's code."""
 
     @property
     def has_answers(self) -> bool:
         attempt = self.score.attempt
         return bool(attempt and not attempt.unreadable and self.score.questions)
 
+    def solution(self, question: Question) -> Solution | None:
+        return solution_of(question, self.class_closed)
+
     def items(self, problem: ProblemVariant) -> list[Item]:
         scores = self.score.questions
-        return items(problem, scores, solutions=self.solutions, failing_inputs=self.failing_inputs)
+        return items(problem, scores, solutions=self.solutions, class_closed=self.class_closed)
 
 
 def feedback_page(feedback: Feedback, clock: Callable[[float], str]) -> str:
@@ -66,7 +72,7 @@ def items(
     scores: Mapping[str, QuestionScore],
     *,
     solutions: bool,
-    failing_inputs: bool = False,
+    class_closed: bool = False,
 ) -> list[Item]:
     """For those of the problem's questions that have a score."""
     return [
@@ -74,8 +80,10 @@ def items(
             scored,
             question.prompt(),
             question.explain(scored.mark),
-            question.solution() if solutions and scored.mark.verdict != Verdict.FAULT else None,
-            scored.mark.failing if failing_inputs else None,
+            solution_of(question, class_closed)
+            if solutions and scored.mark.verdict != Verdict.FAULT
+            else None,
+            scored.mark.failing if class_closed else None,
         )
         for question in problem.questions
         if (scored := scores.get(question.info.id))

@@ -85,4 +85,4 @@ def _problem_sections(feedback: Feedback, problem: ProblemVariant) -> Iterator[s
         share = f"{'?' if earned is None else points(earned)} of {points(worth)} points"
         yield f"{question_text(item.scored, item.failing)}\n{share}"
     if feedback.solutions:
-        yield f"Worked solutions: {solutions_text(problem)}"
+        yield f"Worked solutions: {solutions_text(problem, feedback.solution)}"

@@ -1,5 +1,6 @@
 """When one student may hand in, and how much they may see. Every route to a student asks here."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 from biograde.autograder.scoring.attempts import PORTAL
@@ -14,6 +15,9 @@ class Access:
     closes: float | None
     started: bool
     closed: bool
+    class_closed: bool
+    """Nobody can hand in any more. Hidden inputs and a function's code are the same for everyone,
+    so no setting shows them before then."""
     days_late: int
     """For work that is handed in now."""
     attempts_left: int
@@ -25,11 +29,6 @@ class Access:
     """When time alone may next let them see more."""
 
     @property
-    def failing_inputs(self) -> bool:
-        """A hidden input could be special-cased, so no setting shows one before the close."""
-        return self.started and self.closed
-
-    @property
     def refusal(self) -> str:
         if not self.started:
             return "This assignment is not open yet."
@@ -39,7 +38,13 @@ class Access:
 
 
 def access(
-    policy: Policy, history: History, student: str, now: float, *, can_upload: bool = True
+    policy: Policy,
+    history: History,
+    student: str,
+    now: float,
+    *,
+    can_upload: bool = True,
+    enrolled: Container[str] | None = None,
 ) -> Access:
     """With no date to end it, hand-in ends when staff publish the solutions.
 
@@ -62,13 +67,16 @@ def access(
     # Where work comes by other ways and has no date, staff decide by sending the feedback.
     no_further_attempt = closes is None and not can_upload and now > (own.extension or 0)
     data_is_spent = started and all(map(is_closed, history.sharing(student)))
-    moments = policy.opens, closes, own.extension, policy.with_grace(own.extension)
+    last = history.longest_extended(enrolled) or student
+    ends = (policy.with_grace(history.extension_of(id)) for id in (student, last))
+    moments = policy.opens, closes, own.extension, *ends
     return Access(
         policy.opens,
         policy.due_for(own.extension),
         closes,
         started,
         closed,
+        class_closed=started and closed and is_closed(last),
         days_late=policy.days_late_at(now, own.extension),
         attempts_left=max(0, policy.attempts - used),
         full_feedback=started and (closed or policy.full_feedback or no_further_attempt),

@@ -1,7 +1,7 @@
 """What an assignment's facts add up to."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import assert_never
 
 from msgspec import Struct
@@ -105,6 +105,15 @@ class History:
 
     def extension_of(self, student: str) -> float | None:
         return self._extensions.get(student)
+
+    def longest_extended(self, among: Container[str] | None = None) -> str | None:
+        """The student whose extension ends last."""
+        ends = (
+            (end, id)
+            for id, end in self._extensions.items()
+            if end and (among is None or id in among)
+        )
+        return max(ends, default=(0, None))[1]
 
     def variant_for(self, student: str, attempt: Attempt | None) -> str | None:
         """The data that staff accepted this attempt on, if they did."""

@@ -33,6 +33,7 @@ COSTLY = {
 BAD_LINKS = limits.parse("30/minute")
 FILE_LIMITS = {
     "student.upload": MAX_UPLOAD,
+    "student.upload_again": MAX_UPLOAD,
     "transfers.collect": MAX_STAFF_UPLOAD,
     "transfers.export": MAX_STAFF_UPLOAD,
 }

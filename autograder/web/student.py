@@ -1,5 +1,7 @@
 """A student's own pages. No address here names a student: that comes from the session."""
 
+from functools import partial
+
 import flask
 import limits
 from flask import Blueprint, abort, g, request
@@ -12,14 +14,13 @@ from biograde.autograder.course.scores import Scores
 from biograde.autograder.course.student_view import own_attempt_rows
 from biograde.autograder.course.submitted import as_handed_in
 from biograde.autograder.reports.attempts import AttemptRow
+from biograde.autograder.reports.solutions import solution_of
 from biograde.autograder.scoring.scores import Score
-from biograde.autograder.web import access
 from biograde.autograder.web.site import MAX_UPLOAD, assignment, download, go, page, site, who
 
 pages = Blueprint("student", __name__)
 MAX_NAME = 200
 FEEDBACK_UPLOADS = limits.parse("20/hour")
-access.BODY_LIMITS["student.upload_again"] = MAX_UPLOAD
 
 
 @pages.get("/")
@@ -57,12 +58,16 @@ def sheet() -> str:
 
 
 @pages.get("/a/<assignment>/solutions")
-def solutions() -> str:
+def solutions() -> str | Response:
     if not g.access.solutions:
-        abort(404)
+        return go(".overview")
     scores = _scores()
     variant = scores.variant_of(who(), scores.of(who()).attempt)
-    return page("student/solutions.html", problems=assignment().problem_set(variant).problems)
+    return page(
+        "student/solutions.html",
+        problems=assignment().problem_set(variant).problems,
+        solve=partial(solution_of, class_closed=g.access.class_closed),
+    )
 
 
 @pages.get("/a/<assignment>/handout")
@@ -130,7 +135,7 @@ def again() -> str | Response:
         return go(".overview")
     waiting = feedback_uploads.is_waiting(current := assignment(), who())
     checked = None if waiting else feedback_uploads.last_checked(_scores(), who())
-    shown = checked and feedback_uploads.feedback_on(current, checked, solutions=g.access.solutions)
+    shown = checked and feedback_uploads.feedback_on(current, checked, g.access)
     return page(
         "student/again.html", waiting=waiting, checked=checked, problems=shown, most=MAX_UPLOAD
     )
