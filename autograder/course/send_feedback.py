@@ -46,6 +46,11 @@ def export_feedback(
 
     unplaced = write_feedback_zip(out, system, files())
     report.name(_UNPLACED, *(student.id for student in unplaced))
+    if unplaced:
+        report.notes.append(
+            f"The pages of those whom the LMS could not place are in results/{assignment.name}/, "
+            "to send another way."
+        )
     with zipfile.ZipFile(out) as archive:
         written = len(archive.namelist())
     if not written:

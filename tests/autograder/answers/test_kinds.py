@@ -303,3 +303,9 @@ def test_odd_objects_earn_nothing():
             "x" * 10**6,
         ):
             assert credit(kind, value, expected) == 0
+
+
+def test_a_transposed_matrix_is_shown_as_it_was_given():
+    for rows in 2, ("A", "B"):
+        kind = Matrix(Number(places=0), rows=rows, columns=3)
+        assert kind.show(kind.read([[1, 4], [2, 5], [3, 6]])) == "[1, 4]\n[2, 5]\n[3, 6]"

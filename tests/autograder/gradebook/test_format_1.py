@@ -1,10 +1,13 @@
 """A course that the first release wrote, as make_format_1.py describes, beside what it said."""
 
+import html
 import json
+import re
 import shutil
 import sqlite3
 import subprocess
 import tarfile
+from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -39,11 +42,38 @@ def query(root, statement):
         return book.execute(statement).fetchall()
 
 
+def without_statistics(status):
+    """Who is in which state, and what needs a person."""
+    figures = ("Median", "Commonest", "await marking")
+    return [line for line in status.splitlines() if not any(each in line for each in figures)]
+
+
 def status_before(said):
     """The first release raised no flag for a blank that displaced good work."""
-    return (
-        said / "status.txt"
-    ).read_text() + "  No answers: s007\n  Check which attempt counts: s007\n"
+    new = ["  No answers: s007", "  Check which attempt counts: s007"]
+    return without_statistics((said / "status.txt").read_text()) + new
+
+
+def cards(page):
+    """Each part's pieces of text, with those of the total under an empty name."""
+    found = re.findall(r'<section class="card"(?: id="(\w+)")?>(.*?)</section>', page, re.S)
+    pieces = defaultdict(list)
+    for part, card in found:
+        texts = (" ".join(html.unescape(text).split()) for text in re.split("<[^>]*>", card))
+        pieces[part] += filter(None, texts)
+    return pieces
+
+
+def points_and_verdicts(pieces):
+    return [piece for piece in pieces if re.fullmatch(r"[✓✗◐…!] .*|\S+ / [\d.]+", piece)][:2]
+
+
+def hints_comments_and_items(page, part):
+    """As the first release marked them up, up to the worked solution."""
+    card = re.search(rf'id="{part}">(.*?)(<details|</section>)', page, re.S)[1]
+    kinds = r'<div class="note">(.*?)</div>|From staff</p><pre[^>]*>(.*?)</pre>|<li>(.*?) \([+-]'
+    for found in re.findall(kinds, card.partition('class="label"')[2], re.S):
+        yield " ".join(html.unescape(re.sub("<[^>]*>", " ", "".join(found))).split())
 
 
 def rewrite_results(root):
@@ -53,7 +83,7 @@ def rewrite_results(root):
 
 
 def test_it_opens_with_the_same_totals_flags_and_log_and_no_regrade(root, said):
-    assert biograde(root, "status") == status_before(said)
+    assert without_statistics(biograde(root, "status")) == status_before(said)
     log = biograde(root, "log", "ps3").splitlines()
     before = (said / "log.txt").read_text().splitlines()
     assert len(log) == len(before) and all(map(str.endswith, log, before))
@@ -67,13 +97,26 @@ def test_each_students_feedback_is_what_it_was(root, said):
     rewrite_results(root)
     pages = list(said.glob("results/*/*/feedback.html"))
     assert len(pages) == 8
+    compared = 0
     for page in pages:
         now = root / page.relative_to(said)
         if now.with_name("staff.html").exists():
             now = now.with_name("staff.html")
-        assert now.read_text().partition("<main")[2] == page.read_text().partition("<main")[2]
+        before, after = cards(page.read_text()), cards(now.read_text())
+        assert list(before) == list(after) and before[""][:2] == after[""][:2]
         old, new = (json.loads(p.with_name("results.json").read_text()) for p in (page, now))
-        assert [test.pop("extra_data") for test in new["tests"]] and new == old
+        assert old.get("score") == new.get("score")
+        for was, test in zip(old["tests"], new["tests"], strict=True):
+            part, shown = was["name"], " ".join(after[was["name"]])
+            assert len(heading := points_and_verdicts(before[part])) == 2
+            assert points_and_verdicts(after[part]) == heading
+            assert all(was[key] == test[key] for key in ("name", "score", "max_score"))
+            # These lines are the verdict, the answer, the hints and the comment.
+            assert all(line in test["output"] for line in was["output"].splitlines())
+            for words_given in hints_comments_and_items(page.read_text(), part):
+                assert words_given in shown
+                compared += 1
+    assert compared > 10
 
 
 def test_neither_a_regrade_nor_a_new_run_changes_a_mark(root, said):
@@ -154,7 +197,7 @@ def test_a_migration_that_fails_leaves_the_old_gradebook_whole(root, said, monke
         opening.open_gradebook(root / "gradebook.sqlite")
     assert query(root, "PRAGMA user_version") == [(1,)]
     assert query(root, "SELECT * FROM staff_mark") == before
-    assert biograde(root, "status") == status_before(said)
+    assert without_statistics(biograde(root, "status")) == status_before(said)
 
 
 def test_several_commands_at_once_migrate_it_once(root, said):
@@ -163,7 +206,7 @@ def test_several_commands_at_once_migrate_it_once(root, said):
         for _ in range(4)
     ]
     for each in commands:
-        assert set(each.communicate()[0].splitlines()) >= set(status_before(said).splitlines())
+        assert set(each.communicate()[0].splitlines()) >= set(status_before(said))
     assert query(root, "SELECT count(*) FROM log WHERE what LIKE 'upgraded%'") == [(1,)]
 
 

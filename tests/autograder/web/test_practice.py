@@ -1,4 +1,6 @@
 import msgspec
+import numpy as np
+import pandas as pd
 from support import bench
 from support.portal import words
 
@@ -35,6 +37,44 @@ def test_a_typed_mistake_is_diagnosed_and_then_solved(portal):
     assert student.post(URL, **{"answer-genotype_counts": "1" * 5001}).status_code == 400
     assert words(student.get("/a/ps3/practice/abo/")) != words(student.get("/a/ps3/practice/abo/"))
     assert list(portal.book.connection.iterdump()) == before
+
+
+def test_answers_are_read_as_jupyter_prints_them(portal):
+    keys = {name: key_for(portal, name) for name in ("abo", "markers", "phylogeny")}
+    student = portal.visitor("s001")
+    scores = keys["markers"]["marker_scores"].answer
+    values = np.array(list(scores.values()) if isinstance(scores, dict) else scores)
+    with np.printoptions(linewidth=20):
+        printed = [
+            ("markers", "marker_scores", str(values).replace("\n", "\r\n")),
+            ("markers", "marker_scores", repr(values)),
+            ("abo", "abo_frequencies", repr(pd.Series(keys["abo"]["abo_frequencies"].answer))),
+            ("abo", "abo_log_gain", repr(np.float64(keys["abo"]["abo_log_gain"].answer))),
+        ]
+    tree = keys["phylogeny"]["upgma_tree"]
+    for name, part, text in [
+        *printed,
+        ("phylogeny", "upgma_tree", repr(tree.kind.show(tree.answer))),
+    ]:
+        page = student.post(f"/a/ps3/practice/{name}/7", **{f"answer-{part}": text})
+        assert "✓ correct" in page.text, text
+
+
+def test_a_checked_page_can_be_fetched_again_by_its_student_alone(portal):
+    portal.set("practice = true")
+    student = portal.visitor("s001")
+    first = student.post(URL, **{"answer-abo_log_gain": "123.5"}, check="abo_log_gain")
+    student.post(URL, **{"answer-abo_log_gain": "7"})
+    assert first.request.method == "GET" and "123.5" in first.text
+    assert words(student.get(first.request.url)) == words(first)
+    other = portal.visitor("s002").get(first.request.url).text
+    assert "123.5" not in other and "no longer kept" in other
+
+
+def test_untried_parts_get_no_verdict_even_with_the_solutions(portal):
+    portal.set("practice = true")
+    page = portal.visitor("s001").post(URL, **{"answer-abo_log_gain": "123.5"}, solve="").text
+    assert page.count('class="verdict') == 1 and page.count("Worked solution<") == 5
 
 
 def test_data_that_someone_holds_is_never_offered(portal):
