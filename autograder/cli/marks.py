@@ -172,3 +172,4 @@ def publish(name: str, undo: bool) -> None:
     say("The feedback now shows the worked solutions.")
     if waiting := publishing.waiting_for_solutions(assignment, time.time()):
         say(f"These students see theirs only once their deadline has passed: {some(waiting)}.")
+        say("Functions' code is the same for all, so nobody sees it while anyone can hand in.")

@@ -29,6 +29,7 @@ REQUESTS = limits.parse("600/minute")
 COSTLY = {
     "student.upload": limits.parse("10/minute"),
     "practice.attempt": limits.parse("60/minute"),
+    "practice.data_file": limits.parse("30/minute"),
 }
 BAD_LINKS = limits.parse("30/minute")
 FILE_LIMITS = {

@@ -8,7 +8,7 @@ from flask import Blueprint, abort, current_app, request
 from werkzeug import Response
 
 from biograde.autograder.course import practice
-from biograde.autograder.web.site import assignment, go, page, who
+from biograde.autograder.web.site import assignment, download, go, page, who
 
 pages = Blueprint("practice", __name__, url_prefix="/a/<assignment>/practice/<problem>")
 MAX_ANSWER = 5_000
@@ -71,6 +71,14 @@ def attempt(problem: str, seed: int) -> str:
         most=MAX_ANSWER,
         items=practice.check(drawn, form.typed, solutions=form.solve) if form else {},
     )
+
+
+@pages.get(f"{_PROBLEM}/file")
+def data_file(problem: str, seed: int) -> Response:
+    files = practice.practice_problem(assignment(), _offered(problem), seed).files()
+    if (name := request.args.get("name", "")) not in files:
+        return go(".attempt", problem=problem, seed=seed)
+    return download(name, files[name]())
 
 
 @pages.post(_PROBLEM)

@@ -7,7 +7,6 @@ import zipfile
 from datetime import datetime
 
 import pytest
-from msgspec.structs import replace
 from support.classroom import AUTOMATIC_POINTS
 from support.lms import zipped
 from support.portal import days, until, words
@@ -15,9 +14,6 @@ from support.school import ANN, BO, MEI
 
 from biograde.autograder.course import adjust, feedback_uploads, publish, results, roster
 from biograde.autograder.course.send_feedback import export_feedback
-from biograde.autograder.marking.marks import FailingInput
-from biograde.autograder.marking.question import Solution
-from biograde.autograder.sources.generated.function import FunctionQuestion
 
 AGAIN = "/a/ps3/again"
 WRONG = {"signal_to_noise": "def signal_to_noise(*given):\n    return 0.125"}
@@ -50,18 +46,6 @@ def send_again(portal, student, content, name="ps3.ipynb"):
     return sent
 
 
-@pytest.fixture
-def with_secrets(monkeypatch):
-    judge, secret = FunctionQuestion._judge, FailingInput("f([4, 8])", "-2.5", "0.125")
-    monkeypatch.setattr(
-        FunctionQuestion, "_judge", lambda *given: replace(judge(*given), failing=secret)
-    )
-    monkeypatch.setattr(
-        FunctionQuestion, "solution", lambda self: Solution(code=f"def {self.part.id}():")
-    )
-
-
-@pytest.mark.usefixtures("with_secrets")
 def test_a_hidden_input_and_the_code_wait_until_the_whole_class_has_closed(school):
     school.collect(school.download("canvas", {ANN: school.notebook(ANN, **WRONG)}))
     ann = school.visitor(ANN)

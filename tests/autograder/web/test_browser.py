@@ -125,7 +125,7 @@ def test_the_path_of_staff(browser, tmp_path):
         shows(page, "Unmatched file")
         page.get_by_label("Student", exact=True).first.fill(third)
         press(page, "Assign")
-        press(page, f"Mark on the data of {first}")
+        press(page, f"Mark on the data of {portal.assignment.students[first].name}")
         shows(page, "now marked on the data of")
         follow(page, "Collect")
         shows(page, "All 3 graded")

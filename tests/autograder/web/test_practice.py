@@ -1,3 +1,6 @@
+import io
+import re
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -115,3 +118,33 @@ def test_odd_text_is_an_unreadable_or_wrong_answer_and_never_an_error(portal):
             typed = {f"answer-{part.id}": text for part in section.asked}
             reply = student.post(f"/a/ps3/practice/{section.name}/1", **typed)
             assert reply.status_code == 200 and "✓ correct" not in reply.text
+
+
+WITH_A_FILE = """
+from typing import NamedTuple
+import pandas as pd
+from biograde import Number, Problem
+
+class Run(NamedTuple):
+    counts: pd.DataFrame
+
+def draw(rng) -> Run:
+    return Run(pd.DataFrame(rng.integers(0, 999, (2000, 3)), columns=["a", "b", "c"]))
+
+problem = Problem("run", draw, intro="Counts.")
+
+@problem.part(Number(), points=2)
+def depth(data):
+    "Add up sample b."
+    return data.counts["b"].sum()
+"""
+
+
+def test_data_that_comes_as_a_file_can_be_downloaded(portal):
+    (portal.course.problems / "run.py").write_text(WITH_A_FILE)
+    (portal.course.problems / "run.toml").write_text('practice = true\n[[problems]]\nname = "run"')
+    release(portal.course, "run", portal.roster, "test")
+    student, url = portal.visitor("s001"), "/a/run/practice/run/3"
+    link = re.search(r'href="([^"]*/file[^"]*)"', student.get(url).text)[1]
+    depth = pd.read_csv(io.BytesIO(student.get(link).data))["b"].sum()
+    assert "✓ correct" in student.post(url, **{"answer-depth": repr(depth)}).text

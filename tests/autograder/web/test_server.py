@@ -66,7 +66,7 @@ def test_neither_an_endless_notebook_nor_a_batch_holds_up_an_upload(portal):
 def test_the_server_regrades_after_an_edit_and_replaces_a_dead_grader(portal):
     portal.hand_in("s001")
     with portal.served("--jobs", "1") as (server, _):
-        graders = until(lambda: len(found := psutil.Process(server.pid).children()) == 2 and found)
+        graders = until(lambda: len(found := psutil.Process(server.pid).children()) == 3 and found)
         for grader in graders:
             grader.kill()
         edited = portal.toml.read_text().replace("abo_em = 4", "abo_em = 6")

@@ -34,12 +34,12 @@ def test_a_dismissed_flag_is_gone_everywhere_until_new_work_raises_it(portal):
     student.upload(portal.notebook("s002"))
     portal.grade()
     (flag,) = (f for f in Scores(portal.assignment).summary().flags if f.kind.startswith("Another"))
-    assert flag.detail not in ada.post(f"{PS3}/flags/dismiss", flag=flag.key).text
+    assert "It was issued to" not in ada.post(f"{PS3}/flags/dismiss", flag=flag.key).text
     assert flag not in Scores(portal.assignment).summary().flags
-    assert flag.detail in ada.post(f"{PS3}/flags/restore").text
+    assert "It was issued to" in ada.post(f"{PS3}/flags/restore").text
     ada.post(f"{PS3}/flags/dismiss", flag=flag.key)
     student.upload(portal.notebook("s002", "squared"))
-    assert flag.detail in ada.get(f"{PS3}/flags/").text
+    assert "It was issued to" in ada.get(f"{PS3}/flags/").text
 
 
 def test_moving_a_file_changes_both_students(portal):
@@ -72,4 +72,4 @@ def test_exports_refuse_unfinished_marking_and_withhold_early_solutions(portal):
     assert "can still hand in: s002" in done.text
     archive = zipfile.ZipFile(io.BytesIO(ada.get(download_link(done)).data))
     solved = {name[:4]: b"Worked solution" in archive.read(name) for name in archive.namelist()}
-    assert solved == {"s001": True, "s002": False}
+    assert solved == {"s001": True, "s002": False, "s003": True}

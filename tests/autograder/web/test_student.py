@@ -33,10 +33,11 @@ def test_the_handout_is_their_own_and_an_otter_zip_is_graded(portal):
 def test_by_default_right_and_wrong_work_look_the_same(portal):
     portal.set(f"due = {days(1)}")
     seen, totals = [], []
+    varying = r"\d\d:\d\d|Receipt \w+|Attempt \d of \d| It replaces your attempt 1 \."
     for mistakes in ((), ("not_halved", "no_factor_two", "variances")):
         student = portal.hand_in("s001", *mistakes)
         text = words(feedback(portal, student)) + words(student.get("/"))
-        seen.append(re.sub(r"\d\d:\d\d|Receipt \w+| It replaces your attempt 1 \.", "", text))
+        seen.append(re.sub(varying, "", text))
         totals.append(portal.score("s001").total)
         assert "points" not in words(student.get("/a/ps3/"))
     assert seen[0] == seen[1] and totals[0] > totals[1]
