@@ -2,6 +2,7 @@
 
 import html
 import io
+import json
 import time
 import zipfile
 from datetime import datetime
@@ -52,17 +53,18 @@ def test_a_hidden_input_and_the_code_wait_until_the_whole_class_has_closed(schoo
     publish.publish(school.assignment, "Ada")
 
     def routes():
+        (notebook,) = exported(school, "canvas")[0].values()
         pages = [
             ann.get(f"/a/ps3/attempts/{school.received(ANN)[0].id}").text,
             written(school, ANN),
             exported(school, "gradescope")[0][f"{ANN}/ps3-feedback.html"],
-            *exported(school, "canvas")[0].values(),
+            "".join("".join(cell["source"]) for cell in json.loads(notebook)["cells"]),
         ]
         assert "smallest input" not in written(school, ANN, "results.json")
         return [html.unescape(page) for page in pages]
 
     def shown(text):
-        found = {text in page for page in routes()}
+        found = {"".join(text.split()) in "".join(page.split()) for page in routes()}
         assert len(found) == 1
         return found.pop()
 
@@ -76,7 +78,7 @@ def test_a_hidden_input_and_the_code_wait_until_the_whole_class_has_closed(schoo
     extend(school, BO, 1)
     assert shown("Worked solutions are out") and not shown(call) and not shown(code)
     assert code not in ann.get("/a/ps3/solutions").text
-    again = send_again(school, ann, school.notebook(ANN, **WRONG)).text
+    again = html.unescape(send_again(school, ann, school.notebook(ANN, **WRONG)).text)
     assert "hidden inputs" in again and call not in again and code not in again
     assert call in written(school, ANN, "staff.html")
 
