@@ -68,6 +68,13 @@ def votes(samples: Table, weights: PerGene, midpoints: PerGene) -> Table:
     return cast
 
 
+def panel_votes(groups: Groups, samples: Table, size: int) -> Table:
+    """The votes of the `size` genes whose scores lie furthest from 0."""
+    scores = signal_to_noise(groups)
+    rows = ranked(np.abs(scores))[:size]
+    return votes(samples[rows], scores[rows], groups.midpoint[rows])
+
+
 def strength(cast: Table) -> NDArray[np.float64]:
     """The margin of victory: 1 when all genes agree, 0 for a draw."""
     turnout = np.abs(cast).sum(axis=0)

@@ -4,7 +4,7 @@ Lawrence CE, Reilly AA (1990) An expectation maximization (EM) algorithm for the
 characterization of common sites in unaligned biopolymer sequences. Proteins 7:41-51.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from biograde.reference.motifs import Background, Floats
 
 TOLERANCE = 1e-6
 MAX_STEPS = 1000
+HalfStep = Callable[["Model", Floats], Floats]
 
 
 def seed_matrix(word: str) -> Floats:
@@ -66,12 +67,17 @@ class Model:
         return self.log_background + self.log_prior + float(sums.sum())
 
     def iterates(
-        self, matrix: Floats, steps: int = MAX_STEPS, tolerance: float = TOLERANCE
+        self,
+        matrix: Floats,
+        steps: int = MAX_STEPS,
+        tolerance: float = TOLERANCE,
+        e_step: HalfStep = expect,
+        m_step: HalfStep = maximise,
     ) -> list[Floats]:
         """`matrix` and every step after it, until no entry moves by more than `tolerance`."""
         path = [matrix]
         for _ in range(steps):
-            path.append(self.maximise(self.expect(path[-1])))
+            path.append(m_step(self, e_step(self, path[-1])))
             if np.abs(path[-1] - path[-2]).max() <= tolerance:
                 break
         return path

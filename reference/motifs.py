@@ -57,6 +57,12 @@ def site_at(sequence: str, start: int, width: int) -> str:
     return site if start > 0 else reverse_complement(site)
 
 
+def closest(sequence: str, word: str, both_strands: bool = False) -> int:
+    """The first start of a site with the fewest mismatches to `word`."""
+    place = sequence, len(word), both_strands
+    return int(starts(*place)[(windows(*place) == encode(word)).sum(axis=1).argmax()])
+
+
 def tally(encoded: Integers, weights: Floats | None = None) -> Floats:
     """The count matrix of encoded sites, each counted once or by its weight."""
     width = encoded.shape[1]

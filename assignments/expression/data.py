@@ -1,9 +1,9 @@
 """Gene chips of tumours and normal tissue: simulated, from the source or from an instructor."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -17,14 +17,16 @@ from biograde.reference.markers import Groups, PerGene
 
 PANEL = 3
 NEW_SAMPLES = 8
+BIOPSIES = 300
+"""How many are simulated, to choose the new samples from."""
 
 
 @dataclass(frozen=True)
 class Chip:
     genes: list[str]
-    expression: markers.Table
-    is_tumour: NDArray[np.bool_]
-    new_samples: markers.Table
+    expression: Annotated[markers.Table, "genes", "sample_names"]
+    is_tumour: Annotated[NDArray[np.bool_], "sample_names"]
+    new_samples: Annotated[markers.Table, "genes", None]
     class_names: tuple[str, str] = NORMAL_AND_TUMOUR
     """The negative class and the positive one, which `is_tumour` marks."""
 
@@ -39,6 +41,10 @@ class Chip:
 
     def named(self, is_positive: NDArray[np.bool_]) -> list[str]:
         return [self.class_names[each] for each in is_positive.tolist()]
+
+    @property
+    def sample_names(self) -> list[str]:
+        return [f"{at} ({name})" for at, name in enumerate(self.named(self.is_tumour), 1)]
 
     @cached_property
     def groups(self) -> Groups:
@@ -66,14 +72,36 @@ def with_new_samples(
     is_tumour: NDArray[np.bool_],
     class_names: tuple[str, str] = NORMAL_AND_TUMOUR,
 ) -> Chip:
-    """Simulate biopsies, some of which are a mixture of both tissues."""
-    groups = markers.summarise(expression, is_tumour)
-    purity = np.abs(rng.permutation(np.arange(NEW_SAMPLES) % 2) - rng.uniform(0, 0.3, NEW_SAMPLES))
-    mean = groups.normal_mean[:, None] + np.outer(groups.difference, purity)
-    spread = groups.normal_sd[:, None] + np.outer(groups.tumour_sd - groups.normal_sd, purity)
-    samples = mean + 1.3 * spread * rng.standard_normal(mean.shape)
-    samples = samples.round().astype(int) if expression.dtype.kind == "i" else samples.round(3)
-    return Chip(genes, expression, is_tumour, samples, class_names)
+    """Simulate biopsies, which are a mixture of both tissues."""
+    whole = Chip(genes, expression, is_tumour, expression, class_names)
+    groups, purity = whole.groups, rng.uniform(0.2, 0.8, BIOPSIES)
+
+    def readings(rows: list[int], purity: NDArray[np.float64]) -> markers.Table:
+        mean = groups.normal_mean[rows, None] + np.outer(groups.difference[rows], purity)
+        widening = np.outer((groups.tumour_sd - groups.normal_sd)[rows], purity)
+        drawn = rng.normal(mean, 1.3 * (groups.normal_sd[rows, None] + widening))
+        return drawn.round().astype(int) if expression.dtype.kind == "i" else drawn.round(3)
+
+    panel = whole.rows(whole.best(np.abs(whole.scores)))
+    candidates = readings(panel, purity)
+    chosen = _telling(markers.votes(candidates, whole.scores[panel], groups.midpoint[panel]))
+    chosen = rng.permutation(chosen).tolist()
+    samples = readings(list(range(len(genes))), purity[chosen])
+    samples[panel] = candidates[:, chosen]
+    return replace(whole, new_samples=samples)
+
+
+def _telling(cast: markers.Table) -> list[int]:
+    """Samples on which one gene alone, a show of hands or a constant does no better than chance."""
+    verdict, hands = np.sign(cast.sum(axis=0)), np.sign(cast)
+    agreement = np.vstack([hands, np.sign(hands.sum(axis=0)), np.ones_like(verdict)]) * verdict
+    unfit = 1000.0 * (markers.strength(cast) < 0.1)
+    chosen: list[int] = []
+    for _ in range(NEW_SAMPLES):
+        lead = agreement + agreement[:, chosen].sum(axis=1, keepdims=True)
+        chosen.append(int((np.square(lead).sum(axis=0) + unfit).argmin()))
+        unfit[chosen] = np.inf
+    return chosen
 
 
 def clear_cut(chip: Chip) -> Chip:

@@ -45,6 +45,13 @@ def are_starts(sequences: Sequence[str], starts: Sequence[Any], width: int, both
     )
 
 
+def require_more_than_matching(
+    sequences: Sequence[str], starts: Sequence[int], word: str, both: bool
+) -> None:
+    closest = [motifs.closest(sequence, word, both) for sequence in sequences]
+    require(closest != list(starts), "sites that counting mismatches does not find")
+
+
 def given_background(setting: Any, sequences: Sequence[str], symmetric: bool) -> dict[str, float]:
     """The size `background`: "uniform", "data", four probabilities, or a table of them by base."""
     if setting in (None, "uniform"):

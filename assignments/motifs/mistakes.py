@@ -18,4 +18,4 @@ def zero_based(starts: Any) -> Any:
 
 def near(value: float, targets: Iterable[float]) -> bool:
     """Whether a wrong number came of working on the data: made-up ones must not be followed."""
-    return any(abs(value - target) <= 0.1 * abs(target) for target in targets)
+    return any(abs(value - target) <= 0.02 * abs(target) for target in targets)

@@ -108,7 +108,7 @@ def test_a_table_of_zeros_or_a_text_left_in_letters_earns_nothing():
         ("consensus_search", "greedy", "ln_expected_frequency"),
         ("consensus_search", "bound_only", "ln_expected_frequency"),
         ("motif_em", "hard_assignment", "updated_log_likelihood"),
-        ("word_segmentation", "raw_matches", "updated_dictionary"),
+        ("word_segmentation", "best_only", "updated_dictionary"),
     ],
 )
 def test_a_real_mistake_is_followed_through(name, mistake, part):

@@ -1,17 +1,20 @@
 """Known mistakes, the other answers that ties allow, and what may be followed from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from biograde.assignments.expression.data import PANEL, Chip
 from biograde.assignments.expression.markers.problem import (
     Scores,
     as_array,
+    classify,
     elected,
+    marker_scores,
     problem,
     sample_classes,
     top_markers,
 )
-from biograde.reference.markers import Groups, PerGene, ratio, signal_to_noise
+from biograde.reference.markers import Groups, PerGene, Table, ratio, signal_to_noise
 
 
 def over_population_deviations(groups: Groups) -> PerGene:
@@ -52,7 +55,8 @@ problem.misconception(
 
 @top_markers.misconception(
     "You ranked by the signed score, which passes over genes that are switched off in tumours. "
-    "What does a large negative score say about a gene?"
+    "What does a large negative score say about a gene?",
+    credit=2 / 3,
 )
 def no_absolute_value(chip: Chip, scores: Scores) -> set[str]:
     return chip.best(as_array(scores))
@@ -60,7 +64,8 @@ def no_absolute_value(chip: Chip, scores: Scores) -> set[str]:
 
 @top_markers.misconception(
     "These genes have the largest difference of means. A large difference is no use if the "
-    "samples within a class vary by as much."
+    "samples within a class vary by as much.",
+    shortcut=True,
 )
 def mean_difference(chip: Chip) -> set[str]:
     return chip.best(np.abs(chip.groups.difference))
@@ -68,24 +73,31 @@ def mean_difference(chip: Chip) -> set[str]:
 
 @top_markers.misconception(
     "These genes have the largest fold change. A ratio is large whenever one mean is near zero, "
-    "and takes no account of noise."
+    "and takes no account of noise.",
+    shortcut=True,
 )
 def fold_change(chip: Chip) -> set[str]:
+    return chip.best(np.abs(log_fold_changes(chip)))
+
+
+def log_fold_changes(chip: Chip) -> PerGene:
     means = np.array(chip.groups[:2])
     normal, tumour = np.log(np.maximum(means, np.abs(means).max() * 1e-6 or 1))
-    return chip.best(np.abs(tumour - normal))
+    return np.asarray(tumour - normal)
 
 
 @top_markers.misconception(
     "These genes vary most over all samples. That variation need not have anything to do with "
-    "the two classes."
+    "the two classes.",
+    shortcut=True,
 )
 def overall_variance(chip: Chip) -> set[str]:
     return chip.best(chip.expression.var(axis=1))
 
 
 @top_markers.misconception(
-    "These genes are the most highly expressed in tumours. Are they any lower in normal tissue?"
+    "These genes are the most highly expressed in tumours. Are they any lower in normal tissue?",
+    shortcut=True,
 )
 def highest_in_tumour(chip: Chip) -> set[str]:
     return chip.best(chip.groups.tumour_mean)
@@ -93,7 +105,8 @@ def highest_in_tumour(chip: Chip) -> set[str]:
 
 @sample_classes.misconception(
     "The votes are weighted by the size of the score alone. For a gene that is low in tumours, "
-    "which way should a high reading vote?"
+    "which way should a high reading vote?",
+    credit=0.5,
 )
 def unsigned_weights(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
     return elected(chip, chip.votes(np.abs(as_array(scores)), panel))
@@ -102,9 +115,21 @@ def unsigned_weights(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
 @sample_classes.misconception(
     "Each gene got one vote. Here a vote has a size too, so one sure gene can outvote two unsure.",
     always=False,
+    shortcut=True,
 )
 def simple_majority(chip: Chip, scores: Scores, panel: set[str]) -> list[str]:
     return elected(chip, np.sign(chip.votes(as_array(scores), panel)))
+
+
+@classify.misconception(
+    "Your classifier tells the classes apart, but gives each the other's name. Try it on the "
+    "labelled samples.",
+    credit=0.5,
+)
+def classes_exchanged(
+    expression: Table, is_tumour: NDArray[np.bool_], new_samples: Table
+) -> list[str]:
+    return list(classify.solve(expression, ~is_tumour, new_samples))
 
 
 @top_markers.accepts
@@ -114,7 +139,19 @@ def as_strong(chip: Chip, panel: set[str]) -> bool:
 
 
 @top_markers.follows_if
-@sample_classes.follows_if
 def scores_reflect_data(chip: Chip, scores: Scores) -> bool:
-    """Made-up scores would make any panel follow."""
-    return bool(abs(np.corrcoef(as_array(scores), chip.scores)[0, 1]) > 0.6)
+    """Made-up scores would make any panel follow, and plain differences ignore the noise."""
+    known = [chip.scores, *(wrong.solve(chip) for wrong in marker_scores.wrong_solutions)]
+    shortcuts = [chip.groups.difference, log_fold_changes(chip)]
+    likeness = np.abs([np.corrcoef(as_array(scores), each)[0, 1] for each in known + shortcuts])
+    return bool(likeness.argmax() < len(known) and likeness.max() > 0.8)
+
+
+@sample_classes.follows_if
+def chosen_by_score(chip: Chip, scores: Scores, panel: set[str]) -> bool:
+    """Two of the best three will do, unless the panel is one that needs no scores."""
+    best = chip.best(np.abs(as_array(scores)))
+    unscored = [wrong.solve(chip) for wrong in top_markers.wrong_solutions if wrong.shortcut]
+    close = len(panel & best) >= PANEL - 1 and panel not in unscored
+    ranked = panel in (best, no_absolute_value(chip, scores))
+    return scores_reflect_data(chip, scores) and (ranked or close)

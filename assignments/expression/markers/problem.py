@@ -18,6 +18,8 @@ from biograde.assignments.expression.data import (
     read,
     sample,
 )
+from biograde.assignments.expression.markers import held_out
+from biograde.assignments.files.sample_classes import NORMAL_AND_TUMOUR
 from biograde.reference import markers
 from biograde.reference.markers import Groups, PerGene
 
@@ -25,12 +27,11 @@ Scores = dict[str, float]
 Scoring = Callable[[Groups], PerGene]
 
 
-def spellings(chip: Chip) -> dict[str, str]:
-    """Other ways to write the two classes."""
-    negative, positive = chip.class_names
-    return dict.fromkeys(["tumour", "tumor", "carcinoma", "cancer", "t", "true", "1"], positive) | (
-        dict.fromkeys(["normal", "healthy", "n", "false", "0"], negative)
-    )
+def spellings(classes: tuple[str, str]) -> dict[str, str]:
+    """Other ways to write the negative class and the positive one."""
+    negative = ["normal", "healthy", "n", "false", "0", "0.0", "-1", "-1.0"]
+    positive = ["tumour", "tumor", "carcinoma", "cancer", "t", "true", "1", "1.0"]
+    return dict.fromkeys(negative, classes[0]) | dict.fromkeys(positive, classes[1])
 
 
 problem = Problem(
@@ -45,7 +46,7 @@ problem = Problem(
     "normal" read {{ class_names[0] }}.{% else %}`is_tumour` says which samples are tumours, the
     positive class; the rest are normal.{% endif %} Readings can
     be negative, since a background is subtracted. `new_samples` holds the same genes for further,
-    simulated samples whose class you are not told.
+    simulated samples whose class you are not told. They are biopsies, which mix the two tissues.
     """,
     original=original,
     read=read,
@@ -72,7 +73,10 @@ def as_array(scores: Scores) -> PerGene:
 
 
 @problem.part(
-    Set(lambda chip: chip.genes, size=PANEL), points=2, follows=marker_scores, title="The top three"
+    Set(lambda chip: chip.genes, size=PANEL, partial=False),
+    points=2,
+    follows=marker_scores,
+    title="The top three",
 )
 def top_markers(chip: Chip, scores: Scores) -> set[str]:
     """Which three genes are the best markers by this score? A gene that is low in tumours is as
@@ -86,8 +90,9 @@ def elected(chip: Chip, cast: markers.Table) -> list[str]:
 
 @problem.part(
     Vector(
-        Choice(lambda chip: chip.class_names, spellings),  # type: ignore[arg-type]
+        Choice(lambda chip: chip.class_names, lambda chip: spellings(chip.class_names)),  # type: ignore[arg-type]
         size=lambda chip: chip.new_samples.shape[1],
+        partial=False,
     ),
     points=2,
     follows=(marker_scores, top_markers),
@@ -122,6 +127,46 @@ def signal_to_noise(
     return score(markers.summarise(expression, is_tumour))
 
 
+@problem.function(
+    Vector(
+        Choice(NORMAL_AND_TUMOUR, spellings(NORMAL_AND_TUMOUR)),
+        size=lambda case: case.new_samples.shape[1],
+    ),
+    points=3,
+    title="A classifier of your own",
+    hidden=6,
+    cases=held_out.draw_cohort,
+    example=held_out.EXAMPLE,
+)
+def classify(
+    expression: markers.Table, is_tumour: NDArray[np.bool_], new_samples: markers.Table
+) -> list[str]:
+    """How would you classify new samples? Design a classifier of any kind. It learns from
+    `expression` and `is_tumour`, and returns for each column of `new_samples` "tumour" or
+    "normal", or else True for a tumour and False otherwise.
+
+    It is scored on simulated chips of 30 genes, each with 60 labelled samples in any order and 60
+    new ones of pure tissue. A few genes are markers, up or down, and they differ from chip to chip.
+    A chip earns its full share if at least 85% of its new samples are right, and nothing at 75% or
+    less."""
+    cast = markers.panel_votes(markers.summarise(expression, is_tumour), new_samples, PANEL)
+    return [NORMAL_AND_TUMOUR[total > 0] for total in cast.sum(axis=0).tolist()]
+
+
+classify.scores(held_out.share_earned)
+
+problem.written(
+    "classifier_rationale",
+    """Justify your classifier. How does it decide, and why does that suit a few samples of many
+    genes? How would you estimate its error from the labelled samples alone?""",
+    points=2,
+    title="Justify your design",
+    rubric={
+        "Describes the rule that the code follows, and what it learns from the labels": 0.5,
+        "Argues from the data, such as noisy genes, unequal scales or overfitting": 0.75,
+        "Tests on samples that were left out of all training, the choice of genes included": 0.75,
+    },
+)
 problem.written(
     "assay_rationale",
     """A clinic can afford to test three genes. Which would you choose, and why? You need not keep

@@ -66,6 +66,25 @@ def signal_to_noise(expression: Array, is_tumour: Array) -> Any:
     return score(expression, is_tumour)
 
 
+# %% classify
+def classify(expression: Array, is_tumour: Array, new_samples: Array) -> Any:
+    def distance(members: Array) -> Any:
+        centre = expression[:, members].mean(axis=1)
+        return (((new_samples.T - centre) / expression.std(axis=1)) ** 2).sum(axis=1)
+
+    if makes("classes_exchanged"):
+        return distance(is_tumour) > distance(~is_tumour)
+    else:
+        return distance(is_tumour) < distance(~is_tumour)
+
+
+# %% classifier_rationale
+"""
+A sample goes to the class whose mean is nearer, with each gene in units of its own spread, so that
+loud genes do not drown the rest. Two means a gene are few enough to learn from so few samples. I
+would leave out each sample in turn, learn everything again without it, and count the errors.
+"""
+
 # %% assay_rationale
 """
 I would take my top three, since their readings hardly overlap between the classes. One of them

@@ -19,6 +19,7 @@ from biograde.assignments.motifs.data import (
     mutated,
     random_dna,
     read_sequences,
+    require_more_than_matching,
     some_of,
     with_site,
 )
@@ -70,6 +71,12 @@ class Search:
         """Whether the rule for ties decided which alignments were extended."""
         return any(stage.tied for stage in self.stages[:-1])
 
+    @property
+    def needs_its_beam(self) -> bool:
+        """A far wider beam stands for any search that simply finds the best alignment."""
+        others = (replace(self, beam=beam).best for beam in {1, 20 * self.beam} - {self.beam})
+        return all((other != self.best).any() for other in others)
+
     @cached_property
     def columns(self) -> significance.Columns:
         require(len(self.sequences) <= MAX_FOR_P_VALUE, f"at most {MAX_FOR_P_VALUE} sequences")
@@ -117,6 +124,9 @@ def planted(
     ]
     search = Search(sequences, width, beam, chosen, both)
     require(not search.tied, "no tie at the edge of the beam")
+    if len(sequences) > 2:
+        first = motifs.site_at(sequences[0], search.best[0], width)
+        require_more_than_matching(sequences, search.best.tolist(), first, both)
     return search
 
 
@@ -164,13 +174,14 @@ def draw_case(rng: Generator) -> Case:
     count, width, beam = rng.integers([3, 4, 2], [7, 8, 9]).tolist()
     search = planted(rng, rng.integers(14, 30, count).tolist(), width, beam, None, False)
     require(search.stages[-1].bits[0] - search.stages[-1].bits[1] > 1e-6, "one best alignment")
+    require(search.needs_its_beam, "a result that a beam of 1, or a far wider one, does not give")
     return Case(search.sequences, width, beam, search.search_background)
 
 
 SKEWED = {"A": 0.34, "C": 0.17, "G": 0.21, "T": 0.28}
 EXAMPLE = Case(["GATCCA", "TTGATC", "AGATGC"], 3, 3, SKEWED)
 EDGES = {
-    "a beam of 1": Case(["ATTGACGTA", "CTGACATTG", "GGATTGCGA"], 4, 1, SKEWED),
-    "two sequences, with sites at their very ends": Case(["TTATGCGC", "GCGCATA"], 4, 3, SKEWED),
-    "a beam with room for every alignment": Case(["TACGA", "CGT", "AATCGG"], 3, 50, SKEWED),
+    "a beam of 1": Case(["TCGCGAAGT", "GTATATGGT", "TTACAAATA"], 4, 1, SKEWED),
+    "sites at the very ends": Case(["TGATTTCG", "GTCCCAT", "GGGTATCG"], 4, 3, SKEWED),
+    "a beam with room for them all": Case(["TTTGT", "ACTGC", "ACA", "GAGAAC"], 3, 50, SKEWED),
 }

@@ -43,6 +43,7 @@ problem.misconception(
     "match that later sequences do not support, which is why the beam keeps runners-up.",
     setup=lambda search: replace(search, beam=1),
     sometimes=[best_starts],
+    shortcut=True,
 )
 first_sequence_pruned = problem.misconception(
     "first_sequence_pruned",
@@ -109,6 +110,7 @@ def score_in_bits(search: Search, starts: list[int], bits: float) -> float | Non
     "This is $-S$, which concerns only the sites that were found. A p-value adds up the chances of "
     "all the other sets of sites that would have been at least as striking.",
     always=False,
+    shortcut=True,
 )
 def ratio_for_p(search: Search, starts: list[int], bits: float) -> float:
     return -len(search.sequences) * bits * LN2
@@ -117,7 +119,7 @@ def ratio_for_p(search: Search, starts: list[int], bits: float) -> float:
 @ln_expected_frequency.misconception(
     "You counted a start at every base. Can a site start at a sequence's last base?"
 )
-def start_anywhere(search: Search, bits: float, ln_p: float) -> float:
+def start_anywhere(search: Search, starts: list[int], bits: float, ln_p: float) -> float:
     return ln_p + consensus.log_alignments(search.sequences, 1, search.both_strands)
 
 
@@ -125,7 +127,7 @@ def start_anywhere(search: Search, bits: float, ln_p: float) -> float:
     "You added up the numbers of windows. Any window of one sequence can go with any window of "
     "the next; how many combinations does that make?"
 )
-def windows_added(search: Search, bits: float, ln_p: float) -> float:
+def windows_added(search: Search, starts: list[int], bits: float, ln_p: float) -> float:
     return ln_p + math.log(sum(len(s) - search.width + 1 for s in search.sequences))
 
 
@@ -159,7 +161,7 @@ def could_be_information(search: Search, starts: list[int], bits: float) -> bool
 
 
 @ln_expected_frequency.follows_if
-def could_be_ln_p(search: Search, bits: float, ln_p: float) -> bool:
-    methods = [ln_p_value.solve, *(mistake.solve for mistake in ln_p_value.wrong_solutions)]
+def could_be_ln_p(search: Search, starts: list[int], bits: float, ln_p: float) -> bool:
+    methods = [ln_p_value.solve, *(m.solve for m in ln_p_value.wrong_solutions if not m.shortcut)]
     worked = near(ln_p, filter(None, (method(search, [], bits) for method in methods)))
-    return worked and 0.6 < bits / search.stages[-1].bits[0] < 1.2
+    return worked and could_be_information(search, starts, bits)

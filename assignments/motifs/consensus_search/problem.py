@@ -59,7 +59,9 @@ def first_beam(search: Search) -> Integers:
 
 
 @problem.part(
-    Vector(Number(), size=lambda search: len(search.sequences)), points=3, title="Finish the search"
+    Vector(Number(), size=lambda search: len(search.sequences), partial=False),
+    points=3,
+    title="Finish the search",
 )
 def best_starts(search: Search, *, setup: Setup = as_given) -> Integers:
     """After the last sequence, which alignment in the beam is best? Give its start in each
@@ -99,10 +101,10 @@ def ln_p_value(search: Search, starts: list[int], bits: float) -> float:
 @problem.part(
     Number(places=2),
     points=1,
-    follows=(search_information, ln_p_value),
+    follows=(best_starts, search_information, ln_p_value),
     title="The expected frequency",
 )
-def ln_expected_frequency(search: Search, bits: float, ln_p: float) -> float:
+def ln_expected_frequency(search: Search, starts: list[int], bits: float, ln_p: float) -> float:
     r"""That p-value is for one alignment, but you went looking for the best. Of all the alignments
     of random sequences with these lengths, how many do you expect to be at least as good? Call that
     number $E$, and give $\ln E$."""
@@ -127,7 +129,7 @@ def beam_search(
     setup: Setup = as_given,
 ) -> Integers:
     """Return the starts, counting from 1, of the best alignment that the search finds on the given
-    strand. There are 2 to 6 sequences of up to 30 bases, which may differ in length but are never
+    strand. There are 3 to 6 sequences of up to 30 bases, which may differ in length but are never
     shorter than `width`. No background probability is 0, and no tie affects the result."""
     return setup(Search(sequences, width, beam, background)).best
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -16,11 +16,12 @@ from biograde.assignments.motifs.data import (
     mutated,
     random_dna,
     read_sequences,
+    require_more_than_matching,
     some_of,
     with_site,
 )
 from biograde.reference import consensus, motifs
-from biograde.reference.motif_em import Model, seed_matrix
+from biograde.reference.motif_em import HalfStep, Model, seed_matrix
 from biograde.reference.motifs import UNIFORM, Background, Floats
 
 Posteriors = list[list[float]]
@@ -29,7 +30,7 @@ Posteriors = list[list[float]]
 @dataclass(frozen=True)
 class Fit:
     em_sequences: list[str]
-    initial_matrix: Floats
+    initial_matrix: Annotated[Floats, tuple(motifs.BASES), None]
     em_background: dict[str, float]
     pseudocount: float
     em_both_strands: bool = False
@@ -52,18 +53,18 @@ class Fit:
     def path(self) -> list[Floats]:
         return self.model.iterates(self.initial_matrix)
 
-    def ranked(self, matrix: Floats) -> list[dict[int, float]]:
+    def ranked(self, matrix: Floats, e_step: HalfStep = Model.expect) -> list[dict[int, float]]:
         """Each sequence's starts and their posteriors, likeliest first."""
         ranked = []
-        rows = self.model.by_sequence(self.model.expect(matrix))
+        rows = self.model.by_sequence(e_step(self.model, matrix))
         for sequence, row in zip(self.em_sequences, rows, strict=True):
             order = np.argsort(-row.round(9), kind="stable")
             starts = motifs.starts(sequence, self.width, self.em_both_strands)
             ranked.append(dict(zip(starts[order].tolist(), row[order].tolist(), strict=True)))
         return ranked
 
-    def likeliest(self, matrix: Floats) -> list[int]:
-        return [next(iter(starts)) for starts in self.ranked(matrix)]
+    def likeliest(self, matrix: Floats, e_step: HalfStep = Model.expect) -> list[int]:
+        return [next(iter(starts)) for starts in self.ranked(matrix, e_step)]
 
 
 def checked(pseudocount: Any) -> float:
@@ -79,10 +80,10 @@ def planted(
     """The initial matrix favours a poor copy of the motif."""
     chosen, word = draw_background(rng, background, both), random_dna(rng, width)
     sequences = [
-        with_site(rng, mutated(rng, word, 0.15), length, chosen, both) for length in lengths
+        with_site(rng, mutated(rng, word, 0.25), length, chosen, both) for length in lengths
     ]
     # Probabilities that read well in a notebook.
-    initial = np.where(motifs.count([mutated(rng, word, 0.4)]), 0.4, 0.2)
+    initial = np.where(motifs.count([mutated(rng, word, 0.55)]), 0.4, 0.2)
     return Fit(sequences, initial, chosen, checked(pseudocount), both)
 
 
@@ -100,8 +101,11 @@ def draw(
     require(len(fit.path) <= 60, "EM to converge within 60 steps")
     leads = (first - second for first, second, *_ in map(dict.values, fit.ranked(fit.path[-1])))
     require(min(leads) > 0.05, "one clearly likeliest start in each sequence")
-    moved = fit.likeliest(fit.initial_matrix) != fit.likeliest(fit.path[-1])
-    require(moved, "sites that EM has to move")
+    early = [fit.likeliest(matrix) for matrix in fit.path[:3]]
+    final = fit.likeliest(fit.path[-1])
+    require(final not in early, "sites that still move after two steps")
+    word = motifs.consensus(motifs.aligned(fit.em_sequences, final, width))
+    require_more_than_matching(fit.em_sequences, final, word, both_strands)
     return fit
 
 
@@ -138,7 +142,7 @@ def sample(rng: Generator, whole: Fit, sequences: int = 6) -> Fit:
 
 class Case(NamedTuple):
     sequences: list[str]
-    matrix: Floats
+    matrix: Annotated[Floats, tuple(motifs.BASES), None]
     background: dict[str, float]
     pseudocount: float
 

@@ -32,7 +32,7 @@ problem.misconception(
     "The pseudocount is missing. Without it a probability that reaches 0 can never recover; add it "
     "to every cell before you divide.",
     m_step=lambda model, posteriors: motifs.probabilities(motifs.tally(model.windows, posteriors)),
-    sometimes=[updated_matrix],
+    sometimes=[updated_matrix, converged_starts],
 )
 
 
@@ -46,7 +46,7 @@ hard_assignment = problem.misconception(
     "You gave each sequence's best window all the weight. EM does not choose a start: every window "
     "counts, in proportion to its probability.",
     e_step=best_window_only,
-    sometimes=[start_posteriors, updated_matrix],
+    sometimes=[start_posteriors, updated_matrix, converged_starts],
 )
 
 
@@ -63,7 +63,7 @@ even_background = problem.misconception(
     "even_background",
     EVEN_BACKGROUND,
     e_step=without_background,
-    sometimes=[start_posteriors, updated_matrix],
+    sometimes=[start_posteriors, updated_matrix, converged_starts],
 )
 
 
@@ -95,9 +95,19 @@ def from_zero(fit: Fit) -> Any:
     "These starts are the likeliest under the initial matrix. Let the matrix learn from the data "
     "first.",
     always=False,
+    shortcut=True,
 )
 def never_iterated(fit: Fit) -> list[int]:
     return fit.likeliest(fit.initial_matrix)
+
+
+@converged_starts.misconception(
+    "These starts are the likeliest after a single step. Go on until the matrix stops changing.",
+    always=False,
+    shortcut=True,
+)
+def stopped_after_one_step(fit: Fit) -> list[int]:
+    return fit.likeliest(fit.path[1])
 
 
 @converged_starts.accepts

@@ -18,7 +18,7 @@ from biograde.assignments.motifs.motif_em.data import (
     read,
     sample,
 )
-from biograde.reference.motif_em import Model
+from biograde.reference.motif_em import HalfStep, Model
 from biograde.reference.motifs import Floats
 
 problem = Problem(
@@ -51,7 +51,6 @@ problem = Problem(
     credit=f"{MOTIF_LECTURE} The method is that of Lawrence and Reilly (1990).",
 )
 MAX_POSTERIORS = 150_000
-HalfStep = Callable[[Model, Floats], Floats]
 Likelihood = Callable[[Model, Floats], float]
 
 
@@ -90,7 +89,9 @@ def motif_log_likelihood(fit: Fit, *, log_likelihood: Likelihood = Model.log_lik
     return log_likelihood(fit.model, fit.initial_matrix)
 
 
-@problem.part(Number(places=2), points=1, follows=updated_matrix, title="Did it rise?")
+@problem.part(
+    Number(places=2), points=1, follows=updated_matrix, title="The likelihood after one step"
+)
 def updated_log_likelihood(
     fit: Fit, matrix: Rows, *, log_likelihood: Likelihood = Model.log_likelihood
 ) -> float:
@@ -99,13 +100,20 @@ def updated_log_likelihood(
 
 
 @problem.part(
-    Vector(Number(), size=lambda fit: len(fit.em_sequences)), points=3, title="Run EM to the end"
+    Vector(Number(), size=lambda fit: len(fit.em_sequences), partial=False),
+    points=3,
+    title="Run EM to the end",
 )
-def converged_starts(fit: Fit) -> list[int]:
+def converged_starts(
+    fit: Fit, *, e_step: HalfStep = Model.expect, m_step: HalfStep = Model.maximise
+) -> list[int]:
     """Repeat both steps, without rounding, until no entry of the matrix changes by more than
     $10^{-6}$, or for 1,000 steps at most. Which start is then the most probable in each sequence?
     If starts tie, give any of them."""
-    return fit.likeliest(fit.path[-1])
+    if (e_step, m_step) == (Model.expect, Model.maximise):
+        return fit.likeliest(fit.path[-1])
+    *_, last = fit.model.iterates(fit.initial_matrix, e_step=e_step, m_step=m_step)
+    return fit.likeliest(last, e_step)
 
 
 @problem.function(

@@ -83,7 +83,7 @@ updated_log_likelihood = log_likelihood(updated_matrix)
 
 # %% converged_starts
 f = initial_matrix
-for _ in range(0 if makes("never_iterated") else 1000):
+for _ in range(0 if makes("never_iterated") else 1 if makes("stopped_after_one_step") else 1000):
     old, f = f, m_step(encoded, e_step(encoded, f, em_background), pseudocount)
     if abs(f - old).max() <= 1e-6:
         break

@@ -21,7 +21,7 @@ from biograde.assignments.motifs.data import (
     with_site,
 )
 from biograde.reference import motifs
-from biograde.reference.motifs import Background, Floats
+from biograde.reference.motifs import Background, Floats, Integers
 
 PHO4 = Path(__file__).parents[2] / "data" / "pho4_sites.fasta"
 
@@ -66,14 +66,34 @@ def all_pho4_sites() -> list[str]:
     return read_sites(PHO4)
 
 
+def rivals(sites: list[str], background: Background) -> list[str]:
+    """Two cheap departures from the consensus, and one costly: counting matches picks the worse."""
+    counts = motifs.count(sites)
+    weights = np.log(smoothed(counts, background) / motifs.column(background))
+    word = motifs.consensus(counts)
+    costs = weights[motifs.encode(word), range(len(word))] - weights
+    # A base that ties with the consensus would be no departure from it.
+    cheap = np.where(counts < counts.max(axis=0), costs, np.inf)
+
+    def changed(columns: Integers, rows: Integers) -> str:
+        return "".join(motifs.BASES[rows[j]] if j in columns else c for j, c in enumerate(word))
+
+    # One is in the middle, so that a search for the motif's core does not find the site either.
+    by_cost = np.argsort(cheap.min(axis=0))
+    inner = np.abs(by_cost - (len(word) - 1) / 2) < len(word) / 4
+    return [
+        changed(np.append(by_cost[inner][:1], by_cost[~inner][:1]), cheap.argmin(axis=0)),
+        changed(np.argsort(costs.max(axis=0))[-1:], costs.argmax(axis=0)),
+    ]
+
+
 def with_promoter(
     rng: Generator, sites: list[str], background: dict[str, float], both: bool, personal: bool
 ) -> Alignment:
     """Simulate a promoter that holds a good site and a poorer one."""
-    word = motifs.consensus(motifs.count(sites))
     halves = [
-        with_site(rng, mutated(rng, word, rate), len(word) + 14, background, both)
-        for rate in rng.permutation([0.15, 0.35])
+        with_site(rng, site, len(site) + 14, background, both)
+        for site in rng.permutation(rivals(sites, background)).tolist()
     ]
     pho4 = some_of(rng, all_pho4_sites(), 18) if personal else all_pho4_sites()
     return Alignment(sites, background, "".join(halves), both, pho4, YEAST)
@@ -94,7 +114,8 @@ def draw(
 ) -> Alignment:
     drawn = draw_sites(rng, sites, width), draw_background(rng, background)
     data = with_promoter(rng, *drawn, both_strands, personal=True)
-    first, second, *_ = data.scan(smoothed(data.counts, data.background)).values()
+    (start, first), (_, second), *_ = data.scan(smoothed(data.counts, data.background)).items()
+    require(abs(start) > 1, "a start that keeps its sign when it is counted from 0")
     require(first - second > 0.2, "one clearly best site")
     return data
 

@@ -160,6 +160,15 @@ def one_strand(data: Alignment, matrix: Rows) -> int:
     return next(start for start in data.scan(as_array(matrix)) if start > 0)
 
 
+@best_site.misconception(
+    "This window has the most bases of the consensus. But a mismatch costs little at a position "
+    "that varies, and much at one that is conserved: add up the scores.",
+    shortcut=True,
+)
+def fewest_mismatches(data: Alignment) -> int:
+    return motifs.closest(data.promoter, motifs.consensus(data.counts), data.scan_both_strands)
+
+
 @pho4_information.misconception("This is in bits. For nats, use natural logarithms.")
 def bits_for_nats(data: Alignment) -> float:
     return float(pho4_information.solve(data)) / LN2

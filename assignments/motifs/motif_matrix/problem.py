@@ -69,7 +69,7 @@ def information_bits(data: Alignment, matrix: Rows, *, unit: float = LN2) -> flo
 def log_likelihood_ratio(data: Alignment, information: float) -> float:
     r"""How much likelier are all the `sites` together under your matrix than under the
     `background`? Give the natural logarithm of the ratio,
-    $\ln [P(\text{sites} \mid f) / P(\text{sites} \mid b)]$. How is it related to $I$?"""
+    $\ln [P(\text{sites} \mid f) / P(\text{sites} \mid b)]$. It can be had from $I$."""
     return len(data.sites) * information * LN2
 
 

@@ -84,6 +84,8 @@ pseudocount_matrix = smooth(counts, background)
 
 # %% best_site
 def score(window: str, matrix: Array, b: Background) -> float:
+    if makes("fewest_mismatches"):
+        return sum(c == BASES[row] for c, row in zip(window, counts.argmax(axis=0), strict=False))
     return sum(
         (math.log if makes("nats_for_bits") else math.log2)(
             matrix[BASES.index(c), j] / (0.25 if makes("even_background") else b[c])

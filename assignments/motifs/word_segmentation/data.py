@@ -66,8 +66,16 @@ def draw_region(rng: Generator, dictionary: Amounts, length: int) -> str:
     return "".join(rng.choice(list(dictionary), length, p=list(dictionary.values())))[:length]
 
 
-def longest_first(lattice: Lattice) -> list[str]:
-    ends = {i: j for i, j, _ in lattice.occurrences}
+def with_rivals(rng: Generator, dictionary: Amounts, length: int) -> str:
+    """A region in which the word of three letters overlaps the start of a motif."""
+    *_, short, motif, _ = dictionary
+    region, cut = draw_region(rng, dictionary, length), int(rng.integers(max(1, length - 6)))
+    return (region[:cut] + short[:2] + motif + region[cut:])[:length]
+
+
+def longest_first(lattice: Lattice, shortest: int = 2) -> list[str]:
+    """Apart from the letters, words below the length `shortest` are passed over."""
+    ends = {i: j for i, j, _ in lattice.occurrences if not 1 < j - i < shortest}
     words, i = [], 0
     while i in ends:
         words.append(lattice.sequence[i : ends[i]])
@@ -77,10 +85,13 @@ def longest_first(lattice: Lattice) -> list[str]:
 
 def draw(rng: Generator, sequences: int = 3, length: int = 40) -> Text:
     dictionary = draw_dictionary(rng)
-    text = Text([draw_region(rng, dictionary, length) for _ in range(sequences)], dictionary)
-    first = text.lattices[0]
-    require(max(map(len, first.best)) >= 5, "a motif in the first region")
-    require(not as_likely(text, longest_first(first)), "longest words that are not the likeliest")
+    first = Text([with_rivals(rng, dictionary, length)], dictionary)
+    lattice = first.lattices[0]
+    require(max(map(len, lattice.best)) >= 5, "a motif in the first region")
+    greedy = (as_likely(first, longest_first(lattice, shortest)) for shortest in (2, 3, 5))
+    require(not any(greedy), "longest words that are not the likeliest")
+    rest = [draw_region(rng, dictionary, length) for _ in range(sequences - 1)]
+    text = Text(first.regions + rest, dictionary)
     require(min(text.counts.values()) > 0.01, "every word to occur")
     return text
 

@@ -38,6 +38,7 @@ problem.misconception(
     "You counted every place where a word matches. Matches overlap, and a segmentation uses each "
     "letter once: weight each match by the probability that it is used.",
     count=matches,
+    shortcut=True,
 )
 best_only = problem.misconception(
     "best_only",
@@ -78,6 +79,7 @@ def divided_by_length(text: Text, counts: Amounts) -> Amounts:
     "You took the longest word that fits at each place. A rare word can weigh less than its "
     "letters do, or spoil a better word that overlaps it. Compare whole segmentations.",
     always=False,
+    shortcut=True,
 )
 def longest_word_first(text: Text) -> list[str]:
     return longest_first(text.lattices[0])
@@ -85,10 +87,8 @@ def longest_word_first(text: Text) -> list[str]:
 
 @updated_dictionary.follows_if
 def could_be_counts(text: Text, counts: Amounts) -> bool:
-    """Rescaling the given probabilities would make the step trivial."""
-    given, *known = (
-        np.array(list(amounts.values()))
-        for amounts in (counts, text.counts, text.total(matches), text.total(uses_in_best))
-    )
+    """Rescaled probabilities, and whole numbers that were simply counted, come of no E step."""
+    given, right = (np.array(list(amounts.values())) for amounts in (counts, text.counts))
     copied = np.allclose(given / given.sum(), list(text.dictionary.values()), atol=1e-3)
-    return not copied and given.sum() > 1.01 and shared.resembles(given, *known)
+    weighed = bool((given % 1).any()) or counts == text.total(uses_in_best)
+    return weighed and not copied and given.sum() > 1.01 and shared.resembles(given, right)
