@@ -87,8 +87,8 @@ def coin_kl(game: Game, step: Estimate) -> float:
 
 @problem.part(GAIN, points=1, follows=coin_first_step, title="The gain in likelihood")
 def coin_log_gain(game: Game, step: Estimate) -> float:
-    r"""Find $\ln L(\theta_1) - \ln L(\theta_0)$ from the likelihood itself, and compare it with
-    your last two answers."""
+    r"""Find $\ln L(\theta_1) - \ln L(\theta_0)$ from the likelihood itself. You can check it
+    against your last two answers."""
     before, after = (em.log_likelihood(game.tallies, t) for t in (game.start, Biases(**step)))
     return after - before
 

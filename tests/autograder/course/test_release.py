@@ -98,7 +98,7 @@ def test_an_instructors_own_chip(tmp_path, sample):
     (room.root / "assignments/chip.csv").unlink()
     room.hand_in("a", with_answers(room.handout("a"), right_answers(["markers"])))
     room.grade()
-    assert room.total("a") == 10
+    assert room.total("a") == 13
 
 
 @pytest.mark.parametrize(
