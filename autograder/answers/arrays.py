@@ -56,7 +56,8 @@ class Vector(Kind):
 
     @cached_property
     def match(self) -> Matcher:
-        return Matcher(self.keys, self.aliases)
+        gap = {"": "-"} if "-" in self.keys else {}  # The border of a table is often left blank.
+        return Matcher(self.keys, {**gap, **(self.aliases or {})})
 
     def read(self, value: Any) -> Any:
         labels = self.keys

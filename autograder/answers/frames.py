@@ -50,11 +50,11 @@ class DataFrame(Kind):
         if not value and self.rows is None:
             return {}
         index, rows = self._records(value)
-        found = self._labelled(index, rows)
-        labels = [*names(self.rows), *found]
         named = self._named(rows[0])
         if not named:
             raise Unreadable(f"The table has none of the columns {listed(tuple(self.columns))}.")
+        found = self._labelled(index, rows)
+        labels = [*names(self.rows), *found]
         table: dict[str, dict[str, Any]] = {label: {} for label in labels if label in found}
         for column, kind in self.columns.items():
             cells = [found[label].get(named.get(column)) for label in table]

@@ -14,6 +14,7 @@ from .kind import Unreadable, clip, is_opaque, not_a
 _WORD = re.compile(r"[^\W_]+")
 _SEPARATORS = re.compile(r"[\s_/'\"]+")
 _JOINS = [re.compile(r"""[,()\[\]{}'"]"""), re.compile(r"[\W_]")]
+_GROUP = re.compile(r"[(\[{][^()\[\]{}]*[)\]}]")
 _NOISE = re.compile(r"""[\s'"]|(?<=\d)\.0\b|^\((?=[^()]*,[^()]*\)$)|(?<=[\w'"])\)$""")
 
 
@@ -52,15 +53,17 @@ def by_label(entries: Mapping[str, Any], match: Matcher) -> dict[str, Any]:
     labels = list(map(match, entries))
     for separators in _JOINS:
         if not any(labels):
-            labels = list(map(match, _without_shared(entries, separators)))
+            labels = list(map(match, _without_shared(entries, separators, match)))
     return as_dict((label, v) for label, v in zip(labels, entries.values()) if label is not None)
 
 
-def _without_shared(keys: Iterable[str], separators: re.Pattern[str]) -> list[str]:
+def _without_shared(keys: Iterable[str], separators: re.Pattern[str], match: Matcher) -> list[str]:
     """Keys such as `(cluster, taxon)` without the part that all of them share."""
+    keys = list(keys)
+    if len(keys) < 2:  # The cluster is what is bracketed, or is no label.
+        named = [piece for key in keys for piece in separators.split(_GROUP.sub("", key)) if match(piece)]
+        return named if len(named) == 1 else []
     pieces = [[piece.strip() for piece in separators.split(key) if piece.strip()] for key in keys]
-    if len(pieces) < 2:
-        return [each[-1] for each in pieces if each]
     shared = reduce(and_, map(Counter, pieces))
     return [" ".join((Counter(each) - shared).elements()) if shared else "" for each in pieces]
 

@@ -15,7 +15,23 @@ from Bio import Phylo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from biograde import Choice, Formula, Letters, Matrix, Number, Positions, Set, Tree, Vector, YesNo
+from biograde import (
+    DataFrame,
+    Dict,
+    Graph,
+    Record,
+    Text,
+    Choice,
+    Formula,
+    Letters,
+    Matrix,
+    Number,
+    Positions,
+    Set,
+    Tree,
+    Vector,
+    YesNo,
+)
 from biograde.autograder.answers.kind import Unreadable
 from biograde.autograder.answers.plain import to_plain
 
@@ -42,6 +58,18 @@ KINDS = [
     (Matrix(THREE, 2, ("A", "B", "C")), [[1, 2, 3], [4, 5, 6]]),
     (Tree(("A", "B", "C")), "((A:1,B:1):1,C:2);"),
     (Tree(("A", "B", "C"), rooted=False), "(A:1,B:1,C:3);"),
+    (Text(), "abc"),
+    (Set(), ["AC", 4]),
+    (Set(of=Vector(Number(), size=2)), [[1, 2]]),
+    (Dict(Number()), {"A": 1, "B": 2}),
+    (Dict(Set("ABC")), {"A": "AB"}),
+    (Record({"A": Number(), "B": Text()}), [1, "x"]),
+    (Vector(Vector(THREE), labels=("A", "B")), [[1], [2]]),
+    (Matrix(Number(infinite=True), "AAB", "AB"), [[1, 2], [3, 4], [5, 6]]),
+    (DataFrame({"A": THREE, "B": YesNo()}), {"x": [1, True]}),
+    (DataFrame({"a": THREE}, rows=("A", "B"), gaps=True), [1, 2]),
+    (Graph(repeats=True), [["A", "B"]]),
+    (Graph(directed=False, weights=THREE), [["A", "B", 1]]),
 ]
 
 
@@ -282,6 +310,7 @@ def test_no_value_raises(value):
             continue
         assert 0 <= kind.credit(read, kind.read(expected)) <= 1
         assert isinstance(kind.show(kind.rounded(read)) + kind.flaw(read), str)
+        assert isinstance(kind.differences(read, kind.read(expected)), str)
 
 
 def test_odd_objects_earn_nothing():
@@ -293,16 +322,10 @@ def test_odd_objects_earn_nothing():
 
     looped = []
     looped.append(looped)
-    for kind, expected in KINDS:
-        for value in (
-            Agreeable(77),
-            object(),
-            looped,
-            np.zeros(10**6),
-            itertools.count(5),
-            "x" * 10**6,
-        ):
-            assert credit(kind, value, expected) == 0
+    endless = itertools.count(5)
+    for value in (Agreeable(77), object(), looped, np.zeros(10**6), endless, "x" * 10**6):
+        plain = to_plain(value)
+        assert not any(credit(kind, plain, expected) for kind, expected in KINDS)
 
 
 def test_a_transposed_matrix_is_shown_as_it_was_given():
