@@ -301,9 +301,9 @@ class Matrix(Kind):
             text = text[1:-1]
         rows = [row.strip() for row in re.split(r"[;\r\n]|(?<=[\]}]) ?,", text) if row.strip()]
         labels = [label.upper() for label in names(self._rows.labels)]
-        if labels and not self._rows.keys:
-            pairs = zip(rows, labels + [""] * len(rows))
-            return [r[len(n) :].strip() if r.upper().startswith(f"{n}  ") else r for r, n in pairs]
+        starts = [f"{label}  ".lstrip() for label in labels]
+        if len(rows) == len(labels) and all(map(str.startswith, map(str.upper, rows), starts)):
+            return [row[len(start) :] for row, start in zip(rows, starts)]
         parted = (found for row in rows if (found := _NAMED_ROW.match(row)))
         named = {row[1]: row.string[row.end() :] for row in parted if row[1].upper() in labels}
         return named if len(named) == len(rows) else rows

@@ -61,7 +61,9 @@ def _without_shared(keys: Iterable[str], separators: re.Pattern[str], match: Mat
     """Keys such as `(cluster, taxon)` without the part that all of them share."""
     keys = list(keys)
     if len(keys) < 2:  # The cluster is what is bracketed, or is no label.
-        named = [piece for key in keys for piece in separators.split(_GROUP.sub("", key)) if match(piece)]
+        named = [
+            piece for key in keys for piece in separators.split(_GROUP.sub("", key)) if match(piece)
+        ]
         return named if len(named) == 1 else []
     pieces = [[piece.strip() for piece in separators.split(key) if piece.strip()] for key in keys]
     shared = reduce(and_, map(Counter, pieces))

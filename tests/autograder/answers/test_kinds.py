@@ -16,18 +16,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biograde import (
+    Choice,
     DataFrame,
     Dict,
-    Graph,
-    Record,
-    Text,
-    Choice,
     Formula,
+    Graph,
     Letters,
     Matrix,
     Number,
     Positions,
+    Record,
     Set,
+    Text,
     Tree,
     Vector,
     YesNo,
