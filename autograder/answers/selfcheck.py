@@ -13,6 +13,7 @@ from typing import Any
 from .kind import Kind, Unreadable, clip
 from .plain import OPAQUE, read_variable, to_plain
 
+_PACKAGE = __name__.rpartition(".")[0]  # Python 3.9 gives a zipped module no __package__.
 PATIENCE = 10.0
 """Seconds for which a generator may run."""
 
@@ -27,9 +28,9 @@ def _own(source: str, name: str) -> Any:
 # A handout carries only the modules that it needs.
 KINDS: dict[str, Any] = {
     name: member
-    for module in pkgutil.iter_modules(import_module(__package__).__path__)
+    for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__)
     if not module.ispkg and module.name != "selfcheck"
-    for name, member in vars(import_module(f"{__package__}.{module.name}")).items()
+    for name, member in vars(import_module(f"{_PACKAGE}.{module.name}")).items()
     if type(member) is type and issubclass(member, (Kind, Unreadable))
 } | {"own": _own}
 
@@ -56,7 +57,7 @@ def write_tests(folder: str, checks: Mapping[str, tuple[str, Example | None]]) -
     for part, (kind, example) in checks.items():
         success = _EXAMPLE_ONLY if example else _FORM_ONLY
         test = _TEST.format(
-            package=__package__, part=part, success=success, kind=kind, example=example
+            package=_PACKAGE, part=part, success=success, kind=kind, example=example
         )
         # Otter reads test files in the locale's encoding.
         Path(folder, f"{part}.py").write_bytes(test.encode("ascii", "backslashreplace"))

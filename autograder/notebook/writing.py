@@ -14,7 +14,7 @@ from typing import Any
 
 import msgspec
 
-from biograde.autograder.answers.carried import modules_for
+from biograde.autograder.answers.carried import modules_for, trimmed
 from biograde.autograder.notebook import conventions
 from biograde.autograder.notebook.conventions import AnswerCell, cell_id
 from biograde.autograder.rendering import points, render
@@ -187,5 +187,5 @@ def _readers(files: tuple[Path, ...]) -> str:
     with zipfile.ZipFile(buffer, "w") as archive:
         for file in files:
             entry = zipfile.ZipInfo(f"{READERS}/{file.name}")
-            archive.writestr(entry, file.read_bytes(), zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, trimmed(file), zipfile.ZIP_DEFLATED)
     return base64.b64encode(buffer.getvalue()).decode()

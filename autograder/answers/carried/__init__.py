@@ -14,6 +14,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import MISSING, fields
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, cast
 
@@ -21,6 +22,7 @@ from ..kind import Kind
 from ..selfcheck import KINDS
 
 _FOLDER = Path(__file__).parent.parent
+_FOR_THE_GRADER = ("for_data", "with_precision", "misfit", "to_plain_unbounded")
 
 
 def source_of(value: Any) -> str:
@@ -111,3 +113,36 @@ def _with_imports(modules: frozenset[str]) -> tuple[Path, ...]:
             files.add(file)
             pending += re.findall(r"^from \.(\w+) import", file.read_text("utf-8"), re.MULTILINE)
     return tuple(sorted(files))
+
+
+def trimmed(file: Path) -> bytes:
+    """A module without its docstrings, its signatures' types and the methods of the grader alone.
+
+    It is cut, and not unparsed, since a newer Python may write what an older one cannot read.
+    """
+    source = file.read_bytes()
+    starts = [0, 0, *accumulate(map(len, source.splitlines(keepends=True)))]
+    kept, place = [], 0
+    for (first, left), (last, right), filler in sorted(_needless(ast.parse(source))):
+        if (start := starts[first] + left) >= place:
+            kept += [source[place:start], filler]
+            place = starts[last] + right
+    text = b"".join([*kept, source[place:]])
+    return re.sub(rb"\)\s*-> \x00", b")", text).replace(b": \x00", b"")
+
+
+def _needless(tree: ast.Module) -> Iterator[tuple[tuple[int, int], tuple[int, int], bytes]]:
+    """Where each such piece starts and ends, and what stands in for it. A null marks a type."""
+
+    def span(node: Any, filler: bytes) -> tuple[tuple[int, int], tuple[int, int], bytes]:
+        return (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset), filler
+
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            yield span(node, b"" if node.col_offset == 0 else b"...")
+        elif isinstance(node, ast.FunctionDef) and node.name in _FOR_THE_GRADER:
+            yield span(node, b"")
+        elif isinstance(node, ast.FunctionDef) and node.returns:
+            yield span(node.returns, b"\0")
+        elif isinstance(node, ast.arg) and node.annotation:
+            yield span(node.annotation, b"\0")

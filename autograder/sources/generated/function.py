@@ -73,6 +73,8 @@ def _example(suite: Suite) -> str:
         "notebook/example.md",
         part=suite.part,
         arguments=suite.example.literals,
+        form=kind.describe(),
+        rounded=not kind.exact,
         result=kind.show(kind.rounded(suite.example.answer)),
     )
 

@@ -1,10 +1,13 @@
 """Answer types in an author's problem, from the handout to the feedback."""
 
 import ast
+import base64
 import json
 import math
+import os
 import re
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +15,14 @@ from typing import NamedTuple
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from support.classroom import BIN, Classroom
+from support.classroom import BIN, Classroom, cell
 from support.own_problems import Sitting
 
 from biograde import AnswerType, Dict, Graph, Letters, Matrix, Number, Problem, Record, Set, Vector
 from biograde.autograder.answers import selfcheck
-from biograde.autograder.answers.carried import modules_for, source_of
+from biograde.autograder.answers.carried import modules_for, source_of, trimmed
 from biograde.autograder.answers.kind import Unreadable
+from biograde.autograder.notebook.conventions import SETUP_ID
 from biograde.autograder.notebook.writing import with_answers
 
 GUIDE = Path(__file__).parents[3] / "docs" / "answer-types.md"
@@ -86,6 +90,28 @@ def test_the_guides_examples_in_verify_a_kernel_and_otter(room, tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     tests = json.loads((tmp_path / "results.json").read_text())["tests"]
     assert sum(test.get("score", 0) for test in tests) == len(RIGHT)
+
+
+def test_the_carried_copy_checks_answers_with_no_library(room, tmp_path):
+    """OLD_PYTHON may name the oldest Python that students run."""
+    setup = cell(room.handout("right"), SETUP_ID)["source"]
+    (tmp_path / "forms.zip").write_bytes(
+        base64.b64decode(re.search(r'b64decode\("(.*?)"', setup)[1])
+    )
+    checks = re.search(r'write_tests\("self_checks", (.*)\)', setup)[1]
+    script = f"""
+import sys
+sys.path.insert(0, "forms.zip")
+from answer_forms.selfcheck import KINDS, check
+values = dict(counts=[("A", 1)], repeated=iter(["AC"]), dot_plot=[[0] * 5] * 6, plasmid="acg")
+values.update(pairs=[("AC", 1, 0.1, True)], de_bruijn="A -> B")
+for part in values:
+    check(values, part, eval({checks}[part][0], dict(KINDS)), None)
+check(dict(plasmid="AXG"), "plasmid", eval({checks}["plasmid"][0], dict(KINDS)), None)
+"""
+    command = [os.environ.get("OLD_PYTHON", sys.executable), "-S", "-c", script]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert said.endswith("AssertionError: 'X' is not one of the letters ACGT.\n")
 
 
 class Seed(NamedTuple):
@@ -182,6 +208,6 @@ def test_a_handout_carries_only_the_modules_in_use_and_python_3_9_parses_them():
     assert "numeric" in carried
     assert not carried & {"arrays", "frames", "graphs", "own"}
     for file in modules_for(selfcheck.KINDS):
-        ast.parse(source := file.read_text(), feature_version=(3, 9))
+        ast.parse(source := trimmed(file).decode(), feature_version=(3, 9))
         assert "biograde" not in source
         assert not re.search(r"strict=|bit_count|pairwise|isinstance\([^()]*\|", source)
