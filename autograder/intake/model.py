@@ -102,6 +102,8 @@ class Work:
     """The file is cut off or broken, and only its whole cells were read."""
     other_assignment: bool = False
     """It is unreadable because it is work on another assignment."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """Paths in `files` that the code asks for, each with the path that was handed in."""
 
 
 @dataclass(frozen=True)

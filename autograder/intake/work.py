@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from biograde.autograder.disk import MB
 from biograde.autograder.intake.code import script_cells
+from biograde.autograder.intake.companions import asked_for, folded, former_names, renamed
 from biograde.autograder.intake.model import Document, Expected, Work
 from biograde.autograder.intake.notebooks import (
     MAX_SOURCE,
@@ -26,7 +27,6 @@ _OTHER_FORMATS = {
     rb"\x89PNG|\xff\xd8\xff": "a picture",
 }
 _JSON_OBJECT = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*\{")
-_IMPORT = re.compile(r"^[ \t]*(?:import|from|%run(?: -\w)?) +(\w+)", re.MULTILINE)
 _HAND_IN = "Hand in the notebook itself, the .ipynb file."
 
 
@@ -76,15 +76,18 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
     if rivals:
         names = ", ".join(_full_name(rival.file) for rival in rivals[:5])
         problems.append(f"{_full_name(best.file)} was graded, and not {names}.")
+    beside = _beside(best.file, unpacked)
+    meant = renamed((cell.source for cell in best.document.cells if cell.kind == "code"), beside)
     return Work(
         best.file.path,
         best.document.cells,
         best.variant,
-        _beside(best.file, unpacked),
+        beside | {name: beside[path] for name, path in meant.items()},
         note=" ".join(problems),
         answered=best.answered,
         exported=best.exported,
         damaged=best.document.damaged,
+        renamed=meant,
         other_variants=frozenset(
             c.variant for c in candidates if c.variant and c.variant != best.variant
         ),
@@ -138,11 +141,11 @@ def _without_modules(candidates: list[_Candidate]) -> list[_Candidate]:
     if not any(candidate.document.script for candidate in candidates):
         return candidates
     cells = (cell for c in candidates if not c.document.script for cell in c.document.cells)
-    imported = {f"{name}.py" for cell in cells for name in _IMPORT.findall(cell.source)}
+    imported = set(map(folded, asked_for(cell.source for cell in cells)))
     return [
         c
         for c in candidates
-        if not c.document.script or PurePosixPath(c.file.path).name not in imported
+        if not c.document.script or imported.isdisjoint(former_names(c.file.path))
     ]
 
 

@@ -17,6 +17,10 @@ class Answers(Struct, frozen=True):
     lines: dict[str, str] = {}
     """The text of each line that failed, by `cell:line`."""
     note: str = ""
+    departures: list[str] = []
+    """For the student: where the run differed from one in Jupyter."""
+    hints: dict[str, str] = {}
+    """For a part without an answer, the likely reason."""
 
     def code_digest(self, part: str) -> str:
         """It changes with a part's code, and with what that code gave."""

@@ -104,6 +104,8 @@ class MarkedWork(Struct, frozen=True):
     errors: list[CodeError] = []
     """Every cell that failed."""
     note: str = ""
+    departures: list[str] = []
+    """Where the run differed from one in Jupyter."""
 
     @property
     def blank(self) -> bool:

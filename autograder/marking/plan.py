@@ -1,9 +1,7 @@
 """Turn a student's notebook into a job for the sandbox, on the data that they were issued."""
 
-import pickle
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from biograde.autograder.intake.model import Work
@@ -11,10 +9,11 @@ from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.departures import departure_notes
 from biograde.autograder.marking.files import beside_the_notebook
 from biograde.autograder.marking.question import ProblemSet
+from biograde.autograder.marking.steps import Program
+from biograde.autograder.marking.text_cells import code_in_text
 from biograde.autograder.notebook.finding import Layout
-from biograde.autograder.notebook.student_code import PRELUDE, StudentCode, student_code
 from biograde.autograder.notebook.written import Written, written_answers
-from biograde.autograder.sandbox.protocol import Bind, Job, Limits, Outcome, Read, Run
+from biograde.autograder.sandbox.protocol import Bind, Departure, Job, Limits, Outcome, Read
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,8 @@ class Plan:
     size: int
     """Roughly, the bytes that it holds."""
     any_code: bool
+    departures: list[Departure]
+    """Those that are known before the run."""
 
     @property
     def untouched(self) -> bool:
@@ -33,17 +34,11 @@ class Plan:
         return not self.any_code and not any(w.text and w.in_place for w in self.written.values())
 
     def answers(self, outcome: Outcome) -> Answers:
-        results = (
-            r for ts in outcome.trials.values() for t in ts for r in (*t.examples, *t.hidden)
-        )
+        calls = (r for ts in outcome.trials.values() for t in ts for r in (*t.examples, *t.hidden))
+        failures = [*outcome.failures, *(call.failure for call in calls if call.failure)]
         lines = {}
-        for failure in (*outcome.failures, *(result.failure for result in results)):
-            if (
-                failure
-                and failure.cell
-                and failure.line
-                and 0 < failure.cell <= len(self.work.cells)
-            ):
+        for failure in failures:
+            if failure.cell and failure.line and 0 < failure.cell <= len(self.work.cells):
                 source = self.work.cells[failure.cell - 1].source.split("\n")
                 line = "".join(source[failure.line - 1 : failure.line])
                 lines[f"{failure.cell}:{failure.line}"] = line.strip()[:200]
@@ -52,8 +47,14 @@ class Plan:
             part: zlib.crc32("".join(code[n - 1] for n in ns).encode(errors="replace"))
             for part, ns in self.cells.items()
         }
-        note = " ".join(filter(None, [self.work.note, *departure_notes(outcome.departures)]))
-        return Answers(outcome, self.written, self.cells, sources, lines, note)
+        unanswered = self.cells.keys() - outcome.values.keys() - outcome.trials.keys()
+        in_text = code_in_text(self.work.cells, unanswered, failures)
+        notes = departure_notes([*self.departures, *outcome.departures], failures, self.job.limits)
+        notes += [f"Your file {own} was used as {name}." for name, own in self.work.renamed.items()]
+        hints = {id: in_text.pop(id) for id in unanswered & in_text.keys()}
+        notes += [f"{name} is not defined. {hint}" for name, hint in in_text.items()]
+        note = self.work.note
+        return Answers(outcome, self.written, self.cells, sources, lines, note, notes, hints)
 
 
 def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
@@ -72,44 +73,18 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     for id in (id for id, request in requests.items() if request.figures):
         places[id] = [*places.get(id, ()), *(place for place in drawing if drawing[place] == id)]
 
-    data = {problem.name: problem.data() for problem in problem_set.problems}
-    binds = {problem: Bind(pickle.dumps(values)) for problem, values in data.items()}
-    code = student_code(
-        layout,
-        {problem: list(values) for problem, values in data.items()},
-        {question.answer_cell().source for question in problem_set.questions()},
-    )
+    program = Program(layout, problem_set)
+    steps = list(program.steps(reads, drawing))
     calls = {name: inputs for r in requests.values() for name, inputs in r.functions.items()}
     prompts = {id: r.prose_under for id, r in requests.items() if r.prose_under is not None}
     files = beside_the_notebook(work, problem_set)
-    held = [*code.sources, *files.values(), *(bind.values for bind in binds.values())]
+    held = [*program.sources, *files.values(), *{s.values for s in steps if type(s) is Bind}]
     return Plan(
-        Job(list(_steps(code, binds, reads, drawing)), calls, files, limits),
+        Job(steps, calls, files, limits),
         work,
         written_answers(work, layout, prompts),
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},
         sum(map(len, held)),
-        code.any_own,
+        program.any_own,
+        list(program.head_starts()),
     )
-
-
-def _steps(
-    code: StudentCode,
-    binds: Mapping[str, Bind],
-    reads: Mapping[int, Sequence[Read]],
-    drawing: Mapping[int, str],
-) -> Iterator[Bind | Run | Read]:
-    # The data is there from the start, wherever its cells have been moved to.
-    yield Run(0, PRELUDE)
-    yield from reversed(list(binds.values()))
-    data_at = defaultdict(list)
-    for data in code.data:
-        data_at[data.place].append(data)
-    for place, source in enumerate(code.sources or [""]):
-        displaced: list[str] = []
-        for data in data_at.get(place, ()):
-            yield binds[data.problem]
-            displaced += data.displaced
-        if source:
-            yield Run(place + 1, source, tuple(displaced), drawing.get(place, ""))
-        yield from reads.get(place, ())

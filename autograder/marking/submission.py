@@ -19,7 +19,7 @@ def mark_submission(
         id = question.info.id
         marks[id] = standing.get(id) or _explained(question.mark(answers, marks), answers, id)
     errors = [_with_code(failure, answers) for failure in answers.outcome.failures]
-    return MarkedWork(marks, errors, answers.note)
+    return MarkedWork(marks, errors, answers.note, answers.departures)
 
 
 def marked_alike(questions: Iterable[str], mark: Mark) -> MarkedWork:
@@ -29,6 +29,8 @@ def marked_alike(questions: Iterable[str], mark: Mark) -> MarkedWork:
 
 def _explained(mark: Mark, answers: Answers, question: str) -> Mark:
     """Attach the failure that cost this question its marks, if there is one."""
+    if mark.verdict == Verdict.BLANK and (hint := answers.hints.get(question)):
+        return replace(mark, form=hint, check=hint)
     if mark.error:
         return replace(mark, error=_with_code(mark.error.failure, answers))
     # A function that could be called is not explained by a cell, and its mark has a detail.

@@ -52,7 +52,8 @@ def total_text(score: Score) -> str:
         return "We have no work from you."
     if attempt.unreadable or work is None:
         return attempt.unreadable or "Your work is not graded yet."
-    lines = [f"Graded {attempt.filename}. {work.note}".strip(), *map(error_text, work.errors)]
+    lines = [f"Graded {attempt.filename}. {work.note}".strip(), *work.departures]
+    lines += map(error_text, work.errors)
     lines += [
         f"{heading(each.question)} ({id}): {each.mark.check}"
         for id, each in score.questions.items()

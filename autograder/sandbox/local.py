@@ -29,9 +29,9 @@ def libraries_for(job: Job) -> str:
     draws = any(isinstance(step, Run) and step.figures_for for step in job.steps)
     if draws or "pandas" in imports or "matplotlib" in imports:
         return "tables"
-    return (
-        "shell" if "IPython" in imports or "Bio" in imports or _MAGIC.search(sources) else "arrays"
-    )
+    if any(name in imports for name in ("IPython", "ipywidgets", "Bio")):
+        return "shell"
+    return "shell" if "get_ipython" in sources or _MAGIC.search(sources) else "arrays"
 
 
 class ConfinedRunner:

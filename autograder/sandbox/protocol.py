@@ -33,16 +33,26 @@ class Bind(Struct, frozen=True, tag=True):
     """A pickled dict of name to value."""
 
 
+class Issued(Struct, frozen=True):
+    """The data that an edited cell defines. Changed values are put back from it."""
+
+    values: bytes
+    """A pickled dict of name to value."""
+    source: str
+    """How the handout defined them."""
+
+
 class Run(Struct, frozen=True, tag=True):
     """Run a cell."""
 
     cell: int
     """The cell's place in the notebook, from 1."""
     source: str
-    protected: tuple[str, ...] = ()
-    """Top-level assignments to these names are left out, unless they use the old value."""
+    issued: Issued | None = None
     figures_for: str = ""
     """The question for which the cell's figures are kept."""
+    count: int = 0
+    """Its number in `In` and `Out` after "Run All". Without one, it follows the cell before."""
 
 
 class Read(Struct, frozen=True, tag=True):
@@ -81,7 +91,20 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     missing_library: str | None = None
 
 
-DepartureKind = Literal["many figures", "large figure", "broken figure"]
+DepartureKind = Literal[
+    "changed data",
+    "unread data",
+    "given early",
+    "install",
+    "input",
+    "debugger",
+    "network",
+    "colab",
+    "timeit",
+    "many figures",
+    "large figure",
+    "broken figure",
+]
 
 
 class Departure(Struct, frozen=True, omit_defaults=True):

@@ -18,12 +18,13 @@ from typing import TYPE_CHECKING, Any
 from biograde.autograder.sandbox.inside import shell, standins
 from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
 from biograde.autograder.sandbox.inside.figures import Gallery
-from biograde.autograder.sandbox.protocol import Departure, Run
+from biograde.autograder.sandbox.inside.issued import GUARD, Guard
+from biograde.autograder.sandbox.protocol import Departure, Issued, Run
 
 if TYPE_CHECKING:
     import asyncio
 
-_READS_HISTORY = re.compile(r"_(?<![\w.]_)_{0,2}\d*(?!\w| in |, *\w+ in | = )|Out\[")
+_READS_HISTORY = re.compile(r"_(?<![\w.]_)_{0,2}\d*(?!\w| in |, *\w+ in | = )|Out\[|_oh\[")
 _RESULT = "<result>"
 _evaluate = eval  # runs while the student's built-ins are in force
 
@@ -37,18 +38,25 @@ class Interpreter:
         self._keeps_results = False
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._departures: dict[Departure, None] = {}
-        self.gallery = Gallery(self._departures.setdefault)
-        standins.install()
+        self._depart: Callable[[Departure], None] = self._departures.setdefault
+        self._shown: list[BaseException] = []
+        """Errors that a magic or a widget caught and showed, after which the cell went on."""
+        self.gallery = Gallery(self._depart)
+        standins.install(self._depart)
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         self.namespace.update(
             self._recent,
             __builtins__=builtins,
             In=self._sources,
             Out=self._results,
+            _ih=self._sources,
+            _oh=self._results,
             grader=standins.Notebook(),
             get_ipython=lambda: self.shell,
         )
-        vars(builtins)["display"] = self._display
+        vars(builtins).update(
+            display=self._display, get_ipython=lambda: self.shell, __IPYTHON__=True
+        )
 
     def _display(self, *values: object, **options: Any) -> Any:
         """Nobody reads the text, so IPython is needed only for a handle to the display."""
@@ -62,7 +70,7 @@ class Interpreter:
 
     @cached_property
     def shell(self) -> Any:
-        return shell.start(self.module, self.gallery)
+        return shell.start(self.module, self.gallery, self._depart, self._shown.append)
 
     @cached_property
     def _loop(self) -> "asyncio.AbstractEventLoop":
@@ -85,17 +93,18 @@ class Interpreter:
     def prepare(self, cell: Run) -> Callable[[], None]:
         """Compile a cell, and return what runs it."""
         filename, source = f"{CELL_PREFIX}{cell.cell}>", cell.source
-        self._sources.append(source)
+        if cell.cell:
+            self._sources += [*[""] * (cell.count - len(self._sources)), source]
         self.gallery.begin(cell.figures_for)
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         if not shell.BARE_COMMAND.fullmatch(source):
             try:
-                return partial(self._run, self._compile(source, filename, cell.protected))
+                return partial(self._run, self._compile(source, filename, cell.issued))
             except SyntaxError:
                 if not shell.SYNTAX.search(source):
                     raise
         python = shell.to_python(self.shell, source)
-        return partial(self._run, self._compile(python, filename, cell.protected))
+        return partial(self._run, self._compile(python, filename, cell.issued))
 
     def finish(self) -> tuple[list[bytes], list[Departure]]:
         """The figures of the cell that has just ended, and how it departed from Jupyter."""
@@ -103,11 +112,13 @@ class Interpreter:
         self._departures.clear()
         return self.gallery.take(), departures
 
-    def _compile(self, source: str, filename: str, protected: tuple[str, ...]) -> CodeType:
+    def _compile(self, source: str, filename: str, issued: Issued | None) -> CodeType:
         subject: str | ast.Module = source
-        if self._keeps_results or any(name in source for name in protected):
+        if self._keeps_results or issued:
             subject = tree = parse(source, filename)
-            tree.body = [statement for statement in tree.body if _survives(statement, protected)]
+            if issued:
+                guard = self.namespace[GUARD] = Guard(issued, self.namespace, self._depart)
+                guard.rewrite(tree)
             last = tree.body[-1] if tree.body else None
             if self._keeps_results and isinstance(last, ast.Expr) and source.rstrip()[-1] != ";":
                 target = ast.copy_location(ast.Name(_RESULT, ast.Store()), last)
@@ -117,6 +128,7 @@ class Interpreter:
 
     def _run(self, code: CodeType) -> None:
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        self._shown.clear()
         try:
             result = _evaluate(code, self.namespace)
             if code.co_flags & CO_COROUTINE:
@@ -124,7 +136,10 @@ class Interpreter:
             if (result := self.namespace.pop(_RESULT, None)) is not None:
                 self._remember(result)
                 self.gallery.display(result)
+            if self._shown:
+                raise self._shown[0]
         finally:
+            self.namespace.pop(GUARD, None)
             self.gallery.show()
 
     def _remember(self, result: object) -> None:
@@ -134,22 +149,3 @@ class Interpreter:
         if all(self.namespace.get(name, value) is value for name, value in recent.items()):
             recent.update({"_": result, "__": recent["_"], "___": recent["__"]})
             self.namespace.update(recent)
-
-
-def _survives(statement: ast.stmt, protected: tuple[str, ...]) -> bool:
-    """Point a statement's protected targets at a spare name. Return whether it has others."""
-    if not isinstance(statement, ast.Assign | ast.AnnAssign) or statement.value is None:
-        return True
-    pending = list(statement.targets) if isinstance(statement, ast.Assign) else [statement.target]
-    # A value made from the issued one, such as a DataFrame of it, is the student's own work.
-    used = {node.id for node in ast.walk(statement.value) if isinstance(node, ast.Name)}
-    others = False
-    while pending:
-        target = pending.pop()
-        if isinstance(target, ast.Tuple | ast.List):
-            pending += target.elts
-        elif isinstance(target, ast.Name) and target.id in protected and target.id not in used:
-            target.id = "<left out>"
-        else:
-            others = True
-    return others

@@ -15,6 +15,7 @@ from support.classroom import (
     right_answers,
     text,
 )
+from support.kernel.edits import first_release_set_up
 from support.lms import zipped
 
 RIGHT = right_answers()
@@ -44,7 +45,7 @@ def dumped(notebook):
 
 
 GAIN, EM = "abo_log_gain", "abo_em"
-answer("endless_cell", GAIN, "while True: pass", {GAIN: "timed out"})
+answer("endless_cell", GAIN, "while True: pass", {GAIN: "timed out"}, ["allows 1 s for a cell"])
 answer("endless_function", EM, "def abo_em(n):\n    while True: pass", {EM: "timed out"})
 answer("hard_exit", GAIN, "import os; os._exit(0)", {GAIN: "raised an error"})
 answer("exit_in_function", EM, "def abo_em(n):\n    raise SystemExit", {EM: "raised an error"})
@@ -106,7 +107,10 @@ answer(
 answer("ignores_its_input", EM, "def abo_em(n):\n    return abo_frequencies", {EM: "wrong"})
 extra("missing_library", "import not_installed_anywhere", ["not_installed_anywhere"])
 extra("colab", "from google.colab import drive\ndrive.mount('/content/drive')")
-extra("magics", "%matplotlib inline\n!pip install x\n%time 1 + 1\n!echo hi")
+extra(
+    "magics", "%matplotlib inline\n!pip install x\n%time 1 + 1\n!echo hi", ["Nothing is installed"]
+)
+extra("display_handle", "display(1, display_id=True).update(__IPYTHON__)\n%autosave 9\n%store -r")
 extra(
     "shadowing",
     "print = open = exec = None\nimport os, sys; os.chdir('/'); sys.stdout = None\ndel print",
@@ -130,7 +134,7 @@ def answered_above_the_placeholder(nb):
     cell(nb, f"{GAIN}-answer")["source"] = f"{GAIN} = ..."
 
 
-@case()
+@case(says=["The values of blood_counts were not the ones"])
 def changed_data(nb):
     data = cell(nb, "abo-data")
     data["source"] = re.sub(r'"A": \d+,', '"A": 1,', data["source"])
@@ -152,6 +156,33 @@ def code_in_our_cells(nb):
 
 
 @case()
+def imports_within_the_first_release_s_set_up(nb):
+    old = first_release_set_up(cell(nb, "setup")["source"])
+    cell(nb, "setup")["source"] = old.replace("pathlib, sys", "pathlib, sys\nimport itertools")
+    cell(nb, f"{GAIN}-answer")["source"] = "itertools.count(sys.maxsize)\n" + RIGHT[GAIN]
+
+
+@case()
+def data_as_a_table(nb):
+    cell(nb, "markers-data")["source"] += (
+        "\nimport pandas as pd\ndf = pd.DataFrame(expression)\nexpression = df"
+    )
+    insert(nb, "marker_scores-prompt", code("expression = expression.to_numpy()"))
+
+
+@case({GAIN: "blank"}, ["a Markdown or raw cell", "log2 is not defined. Its code is in cell"])
+def turned_to_markdown(nb):
+    cell(nb, f"{GAIN}-answer")["cell_type"] = "markdown"
+    insert(nb, "export", text("from math import log2"), code("log2(2)"))
+
+
+@case(says=["was used as mine.py"])
+def renamed_helper(nb):
+    cell(nb, f"{EM}-answer")["source"] = "%run -i mine.py"
+    return {"ps3.ipynb": dumped(nb), "mine (1).py": RIGHT[EM].encode()}
+
+
+@case()
 def reformatted_setup(nb):
     setup = cell(nb, "setup")
     setup["source"] = setup["source"].replace(
@@ -159,7 +190,7 @@ def reformatted_setup(nb):
     )
 
 
-@case()
+@case(says=["Your notebook does not define"])
 def only_their_own_cells(nb):
     nb["cells"] = [
         code(c["source"]) for c in nb["cells"] if c["id"].endswith("-answer") and "outputs" in c

@@ -1,13 +1,11 @@
 """When answers are read, and what a function sees when it is called."""
 
-import pickle
-
 import msgspec
 import pytest
 from support.sandboxes import job
 
 from biograde.autograder.answers.plain import OPAQUE
-from biograde.autograder.sandbox.protocol import Bind, Failure, Limits, Outcome, Read, Run
+from biograde.autograder.sandbox.protocol import Failure, Limits, Outcome, Read
 
 QUICK = Limits(cell_seconds=0.2)
 
@@ -31,14 +29,28 @@ def test_a_variable_is_read_again_only_if_it_changes(confined):
     assert outcome.values == {"same": [1], "changed": [[1], [1, 2]], "late": [3]}
 
 
+@pytest.mark.parametrize(
+    ("lazy", "used"),
+    [
+        ("(k * n for n in range(3))", "list(x)"),
+        ("map(lambda n: k * n, range(3))", "list(x)"),
+        ("{'a': [(k * n for n in range(3))]}", "list(x['a'][0])"),
+    ],
+)
+def test_reading_a_generator_leaves_it_for_later_cells(confined, lazy, used):
+    steps = f"k = 2\nx = {lazy}", Read("x"), f"later = {used}", Read("later")
+    outcome = confined.run(job(*steps))
+    assert (outcome.values["later"], outcome.failures) == ([[0, 2, 4]], [])
+
+
+def test_a_generator_that_hangs_costs_only_its_own_answer(confined):
+    steps = "x = (1 for n in iter(int, 1) if n)", Read("x"), "y = 2", Read("y")
+    outcome = confined.run(job(*steps, limits=QUICK))
+    assert OPAQUE in outcome.values["x"][0] and outcome.values["y"] == [2]
+
+
 def test_an_empty_job_gives_an_empty_outcome(confined):
     assert confined.run(job()) == Outcome()
-
-
-def test_issued_data_survives_assignment(confined):
-    source = "a = unknown\na: int = 0\na += 1\na, b = 5, 6\nc = a = 7\nanswer = [a, b, c]"
-    steps = Bind(pickle.dumps({"a": 1})), Run(1, source, ("a",)), Read("answer")
-    assert confined.run(job(*steps)).values == {"answer": [[2, 6, 7]]}
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,14 @@
 
 import ast
 import json
+import socket
 
 import pytest
 from jupyter_client.manager import start_new_kernel
+from support.kernel.edits import LINES
 from support.sandboxes import answer, job
 
-from biograde.autograder.sandbox.protocol import Read
+from biograde.autograder.sandbox.protocol import Departure, Read
 from biograde.autograder.sandbox.runner import open_runner
 
 FILES = {"helper.py": b"def twice(x): return 2 * x", "data/table.csv": b"g,v\na,1\na,2\nb,4\n"}
@@ -53,6 +55,17 @@ NOTEBOOKS = {
         "display(Markdown('*a*'), 3)\nclear_output()",
         "answer = [get_ipython() is not None, __name__]",
     ],
+    "widget": [
+        "from ipywidgets import interact\nseen = []\ndef f(k): seen.append(k)",
+        "interact(f, k=(0, 4))\nanswer = seen[-1]",
+    ],
+    "stored": ["x = [1]\n%store x\nx.append(2)", "%store -r x\n%store\n%store -d x", "answer = x"],
+    "own magic": [
+        "from IPython.core.magic import register_line_magic\n"
+        "@register_line_magic\ndef twice(line): return 2 * line",
+        "answer = %twice ab",
+    ],
+    "talking to Jupyter": [*LINES, "answer = 1"],
     "pandas": [
         "import pandas as pd\ntable = pd.read_csv('data/table.csv')\ndisplay(table)\ntable",
         "answer = table.groupby('g').v.mean().to_dict()",
@@ -128,12 +141,15 @@ def kernel(tmp_path_factory):
 
 def in_kernel(kernel, cells):
     def run(cell, **options):
-        return kernel.execute(cell, reply=True, stop_on_error=False, timeout=120, **options)[
-            "content"
-        ]
+        outputs = []
+        reply = kernel.execute_interactive(
+            cell, stop_on_error=False, timeout=120, output_hook=outputs.append, **options
+        )["content"]
+        shows_error = any(output["msg_type"] == "error" for output in outputs)
+        return reply | {"failed": shows_error or reply["status"] != "ok"}
 
     run("%reset -f")
-    failed = [number for number, cell in enumerate(cells, 1) if run(cell)["status"] != "ok"]
+    failed = [number for number, cell in enumerate(cells, 1) if run(cell)["failed"]]
     shown = run("", user_expressions={"answer": "__import__('json').dumps(answer)"})
     return json.loads(
         ast.literal_eval(shown["user_expressions"]["answer"]["data"]["text/plain"])
@@ -149,6 +165,27 @@ def in_sandbox(runner, cells):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_confined(kernel, confined, name):
     assert in_sandbox(confined, NOTEBOOKS[name]) == in_kernel(kernel, NOTEBOOKS[name])
+
+
+def test_every_magic_of_a_kernel_is_there(kernel, confined):
+    cell = "answer = {kind: list(m) for kind, m in get_ipython().magics_manager.magics.items()}"
+    ours, theirs = in_sandbox(confined, [cell])[0], in_kernel(kernel, [cell])[0]
+    assert "autosave" in theirs["line"]
+    assert {name for kind in theirs for name in theirs[kind] if name not in ours[kind]} <= {"twice"}
+
+
+def test_an_error_that_a_widget_shows_does_not_end_the_cell(confined):
+    cell = "from ipywidgets import interact\ninteract(lambda k: 1 / 0, k=(0, 4))\nanswer = 1"
+    outcome = confined.run(job(cell, Read("answer")))
+    assert outcome.values == {"answer": [1]}
+    assert outcome.failures[0].message.startswith("ZeroDivisionError")
+
+
+def test_a_student_is_told_that_there_is_no_network(confined):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f"socket.create_connection({server.getsockname()})"
+        cell = f"import socket\ntry: {connect}\nexcept OSError: pass"
+        assert confined.run(job(cell)).departures == [Departure("network", cell=1)]
 
 
 def test_trusted(kernel):
