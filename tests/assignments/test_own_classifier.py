@@ -20,6 +20,10 @@ def best_correlated(x, t, new):
     return nearest_centroid(x, t, new, "correlation")
 
 
+def on_logarithms(x, t, new):
+    return nearest_centroid(np.log2(x), t, np.log2(new))
+
+
 def nearest_neighbour(x, t, new):
     return t[cdist(new.T, x.T, "cityblock").argmin(1)]
 
@@ -48,7 +52,7 @@ def logistic(x, t, new):
 
 
 SENSIBLE = [nearest_centroid, best_correlated, nearest_neighbour, best_gene, naive_bayes]
-SENSIBLE += [least_squares, logistic]
+SENSIBLE += [least_squares, logistic, on_logarithms]
 GUESSES = {
     "all tumours": lambda x, t, new: [True] * new.shape[1],
     "all normal": lambda x, t, new: ["normal"] * new.shape[1],

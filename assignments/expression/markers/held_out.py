@@ -29,7 +29,7 @@ def draw_cohort(rng: Generator) -> Cohort:
     noise = rng.uniform(80, 120, GENES)
     shift = np.zeros(GENES)
     shift[rng.permutation(GENES)[:MARKERS]] = np.resize([1, -1], MARKERS) * rng.uniform(600, 700)
-    level = rng.uniform(700, 1500, GENES)
+    level = rng.uniform(1100, 1900, GENES)  # High enough for a design that takes logarithms.
 
     def samples(count: int) -> tuple[Table, NDArray[np.bool_]]:
         is_tumour = rng.permutation(count) < count // 2 + rng.integers(-4, 5)

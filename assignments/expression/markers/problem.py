@@ -142,8 +142,9 @@ def classify(
     expression: markers.Table, is_tumour: NDArray[np.bool_], new_samples: markers.Table
 ) -> list[str]:
     """How would you classify new samples? Design a classifier of any kind. It learns from
-    `expression` and `is_tumour`, and returns for each column of `new_samples` "tumour" or
-    "normal", or else True for a tumour and False otherwise.
+    `expression` and `is_tumour`, and returns for each column of `new_samples` True for a tumour and
+    False otherwise. The words "tumour" and "normal" will also do{% if data.renamed %}, but not the
+    names of your own classes{% endif %}.
 
     It is scored on simulated chips of 30 genes, each with 60 labelled samples in any order and 60
     new ones of pure tissue. A few genes are markers, up or down, and they differ from chip to chip.
