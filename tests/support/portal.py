@@ -1,12 +1,14 @@
 """A small course, and people who use its web pages in this process or through a real server."""
 
+import copy
 import html
 import io
 import json
 import re
+import shutil
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from support.classroom import BIN, right_answers
@@ -14,6 +16,7 @@ from support.pinned import pin_ps3
 
 from biograde.autograder.course import handouts, links, simulated
 from biograde.autograder.course.assignment import Assignment
+from biograde.autograder.course.folder import Course
 from biograde.autograder.course.grading import grade_pending
 from biograde.autograder.course.pending import pending
 from biograde.autograder.course.release import release
@@ -70,6 +73,17 @@ class Portal:
         release(self.course, "ps3", self.roster, "test")
         self.app = create_app(self.course)
         self.app.testing = True
+
+    @contextmanager
+    def copied_to(self, root):
+        """Much quicker than releasing and grading again."""
+        twin = copy.copy(self)
+        twin.course = Course(shutil.copytree(self.course.root, root))
+        twin.book, twin.toml = twin.course.book, root / "assignments" / "ps3.toml"
+        twin.app = create_app(twin.course)
+        twin.app.testing = True
+        with closing(twin.course):
+            yield twin
 
     def set(self, settings):
         self.toml.write_text(f"{settings}\n{self._problems}")

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from support.classroom import biograde
-from support.portal import WRITTEN
+from support.portal import WRITTEN, Portal
 
 from biograde.autograder.course import rubric
 from biograde.autograder.course.answer_to_mark import AnswerToMark
@@ -15,12 +15,20 @@ from biograde.autograder.errors import InputError
 from biograde.autograder.tables import read_rows, write_csv
 
 
-@pytest.fixture
-def marked(portal):
-    """Ada has given s001 two items of half a point each."""
+@pytest.fixture(scope="module")
+def original(tmp_path_factory, warm_runner):
+    portal = Portal(tmp_path_factory.mktemp("marks") / "course", runner=warm_runner)
     portal.hand_in("s001", **{WRITTEN: "An argument."})
     mark_question(portal.assignment, "Ada", "s001", WRITTEN, 0, "Hers", items=[1, 2])
+    portal.course.close()
     return portal
+
+
+@pytest.fixture
+def marked(original, tmp_path):
+    """Ada has given s001 two items of half a point each."""
+    with original.copied_to(tmp_path / "course") as copy:
+        yield copy
 
 
 @pytest.fixture

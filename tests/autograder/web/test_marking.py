@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from support.portal import WRITTEN, button, hidden, words
+from support.portal import WRITTEN, Portal, button, hidden, words
 
 from biograde.autograder.course.release import release
 from biograde.autograder.course.scores import Scores
@@ -9,11 +9,24 @@ from biograde.autograder.course.scores import Scores
 PILE = f"/staff/a/ps3/marking/{WRITTEN}/"
 
 
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, warm_runner):
+    made = Portal(tmp_path_factory.mktemp("marking") / "course", runner=warm_runner)
+    for id in ("s001", "s002"):
+        made.hand_in(id, **{WRITTEN: f"Argument number {id[-1]}."})
+    made.course.close()
+    return made
+
+
+@pytest.fixture
+def portal(graded, tmp_path):
+    with graded.copied_to(tmp_path / "course") as copy:
+        yield copy
+
+
 @pytest.fixture
 def items(portal):
-    """The rubric's ids, each worth half a point, in a class where two have handed in."""
-    for id in ("s001", "s002"):
-        portal.hand_in(id, **{WRITTEN: f"Argument number {id[-1]}."})
+    """The rubric's ids, each worth half a point."""
     return [item.id for item in Scores(portal.assignment).history.rubric_of(WRITTEN)]
 
 
