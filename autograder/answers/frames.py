@@ -19,7 +19,7 @@ from .labels import (
 )
 from .plain import key_text
 
-_SHOWN_ROWS = 12
+_SHOWN_ROWS = 20
 
 
 @dataclass(frozen=True)
