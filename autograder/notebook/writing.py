@@ -96,8 +96,9 @@ def page_as_notebook(sections: Sequence[str]) -> bytes:
 
 
 def _folded(text: str) -> Iterator[str]:
+    """Indented lines are code or a table's rows, which a fold would break."""
     for line in text.splitlines():
-        yield from textwrap.wrap(line, 100) if len(line) > 100 else [line]
+        yield from textwrap.wrap(line, 100) if len(line) > 100 and line[0] != " " else [line]
 
 
 def shareable_pieces(encoded: str) -> list[str]:
