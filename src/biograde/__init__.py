@@ -2,6 +2,7 @@
 
 from biograde.autograder.answers.arrays import Matrix, Vector
 from biograde.autograder.answers.choices import Choice, YesNo
+from biograde.autograder.answers.clustering import MergedMatrices, Merges
 from biograde.autograder.answers.frames import DataFrame
 from biograde.autograder.answers.graphs import Graph
 from biograde.autograder.answers.keyed import Dict, Record
@@ -35,6 +36,8 @@ __all__ = [
     "InputError",
     "Letters",
     "Matrix",
+    "MergedMatrices",
+    "Merges",
     "Number",
     "Positions",
     "Problem",
