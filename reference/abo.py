@@ -99,6 +99,23 @@ def iterates(
     return path
 
 
+def square_roots(counts: Counts) -> Frequencies:
+    """Bernstein's closed estimate, which need not add up to 1."""
+    shares = normalised(counts)
+    return {
+        "A": 1 - math.sqrt(shares["B"] + shares["O"]),
+        "B": 1 - math.sqrt(shares["A"] + shares["O"]),
+        "O": math.sqrt(shares["O"]),
+    }
+
+
+def adjusted_square_roots(counts: Counts) -> Frequencies:
+    """Bernstein's correction. It is very near EM's limit if the sample fits the model well."""
+    p, q, r = square_roots(counts).values()
+    half = (1 - p - q - r) / 2
+    return {"A": p * (1 + half), "B": q * (1 + half), "O": (r + half) * (1 + half)}
+
+
 def log_coefficient(counts: Counts) -> float:
     """The log of the number of orders in which the sample could have been drawn."""
     return math.lgamma(sum(counts.values()) + 1) - sum(math.lgamma(n + 1) for n in counts.values())

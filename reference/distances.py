@@ -55,6 +55,11 @@ def four_point_sums(distances: Distances, quartet: Quartet) -> list[float]:
     return [float(d[i, j] + d[k, m]), float(d[i, k] + d[j, m]), float(d[i, m] + d[j, k])]
 
 
+def breaks_four_points(distances: Distances, quartet: Quartet) -> bool:
+    _, middle, largest = sorted(four_point_sums(distances, quartet))
+    return largest - middle > tolerance(distances)
+
+
 def four_point_violation(distances: Distances) -> Quartet | None:
     """Four taxa whose two largest sums differ, or None if the matrix is additive.
 

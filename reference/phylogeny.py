@@ -118,6 +118,21 @@ def between(distances: Distances, clusters: Clusters) -> Distances:
     return means
 
 
+def reductions(
+    distances: Distances, merges: Sequence[Merge], linkage: Linkage = average
+) -> Iterator[tuple[Clusters, Distances]]:
+    """The clusters after each of these merges, and the matrix between them."""
+    clusters, table = singletons(len(distances)), np.array(distances, dtype=float)
+    for merge in merges:
+        sizes = {members[0]: len(members) for members in clusters}
+        left, right = merge.left, merge.right
+        table[left] = table[:, left] = linkage(table[left], table[right], sizes[left], sizes[right])
+        table[left, left] = 0
+        clusters = merged(clusters, merge)
+        kept = [members[0] for members in clusters]
+        yield clusters, table[kept][:, kept]
+
+
 def closest_pairs(distances: Distances, clusters: Clusters) -> list[Merge]:
     """Every merge that UPGMA may make next."""
     table = between(distances, clusters)

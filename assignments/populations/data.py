@@ -1,5 +1,6 @@
 """Surveys of blood types: simulated, from the source or from an instructor."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from numpy.random import Generator
 from biograde import require
 from biograde.assignments.files.blood_types import read_blood_counts
 from biograde.reference import abo
-from biograde.reference.abo import Frequencies
+from biograde.reference.abo import Frequencies, Stop
 
 TYPES = ("A", "B", "AB", "O")
 START: Frequencies = {"A": 0.4, "B": 0.2, "O": 0.4}
@@ -23,6 +24,15 @@ class Survey:
 
 def expected_types(frequencies: Frequencies) -> dict[str, float]:
     return abo.type_probabilities(abo.genotype_probabilities(frequencies))
+
+
+def spellings(frequencies: Frequencies) -> list[Frequencies]:
+    """Frequencies may have been made to add up to 1, in either usual way."""
+    return [
+        frequencies,
+        abo.normalised(frequencies),
+        frequencies | {"O": 1 - frequencies["A"] - frequencies["B"]},
+    ]
 
 
 def draw_counts(rng: Generator, people: int) -> dict[str, int]:
@@ -69,12 +79,27 @@ class Sample(NamedTuple):
     blood_counts: dict[str, int]
 
 
+def shortcuts(counts: dict[str, int]) -> Iterator[Frequencies]:
+    """The estimates that take no EM, or too little of it."""
+    for formula in (abo.square_roots(counts), abo.adjusted_square_roots(counts)):
+        yield from spellings(formula)
+    yield from abo.iterates(counts, stop=Stop(steps=2))
+
+
 def draw_case(rng: Generator) -> Sample:
-    return Sample(draw_counts(rng, int(rng.integers(40, 900))))
+    """Closed formulas fail only on counts that are far from those of random mating."""
+    shares = rng.dirichlet([4, 3, 3, 2])
+    counts = dict(zip(TYPES, rng.multinomial(rng.integers(40, 900), shares).tolist(), strict=True))
+    require(min(counts.values()) > 0.04 * sum(counts.values()), "some of every blood type")
+    limit = abo.iterates(counts)[-1]
+    for estimate in shortcuts(counts):
+        miss = max(abs(estimate[allele] - limit[allele]) for allele in limit)
+        require(miss > 0.002, "counts on which only EM finds the limit")
+    return Sample(counts)
 
 
 EDGE_CASES = {
-    "nobody of type AB": Sample({"A": 31, "B": 9, "AB": 0, "O": 37}),
-    "nobody of type B or AB": Sample({"A": 23, "B": 0, "AB": 0, "O": 58}),
+    "nobody of type AB": Sample({"A": 44, "B": 35, "AB": 0, "O": 6}),
+    "nobody of type B": Sample({"A": 23, "B": 0, "AB": 31, "O": 8}),
 }
-EXAMPLE = Sample({"A": 45, "B": 13, "AB": 6, "O": 36})
+EXAMPLE = Sample({"A": 45, "B": 13, "AB": 36, "O": 6})

@@ -79,11 +79,9 @@ def test_coin_example():
         ("coin_em", "coin_posterior", "coins_exchanged", "coin_first_step"),
         ("coin_em", "coin_first_step", "mean_of_ratios", "coin_log_gain"),
         ("coin_em", "coin_first_step", "hard_assignment", "coin_kl"),
-        ("hmm", "hmm_path", "emissions_only", "hmm_path_score"),
+        ("hmm", "hmm_path", "no_traceback", "hmm_path_score"),
         ("hmm", "hmm_posterior", "forward_only", "hmm_new_emissions"),
         ("hmm", "hmm_posterior", "letter_counted_twice", "hmm_decoded"),
-        ("additive_tree", "nj_pair", "closest_pair", "nj_branches"),
-        ("additive_tree", "nj_pair", "greatest_score", "nj_distances"),
     ],
 )
 def test_a_mistake_costs_marks_once(name, earlier, mistake, later):
@@ -133,7 +131,7 @@ def test_edge_cases_keep_the_prompts_promises():
     assert math.exp(trellises[-1].best[-1].max()) == 0
     for taxa, distances in additive_tree.join_neighbours.edges.values():
         assert ":-" not in nj.neighbour_joining(taxa, distances).newick
-        assert sum(len(stage.nodes) == 3 for stage in nj.tie_breaks(taxa, distances)) == 1
+        assert sum(len(stage.nodes) == 3 for stage in nj.tie_breaks(taxa, distances)) == 2
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,7 @@ def test_abo():
         ("abo", "abo_frequencies", [0.341719, 0.051317, 0.605530], "square_root_estimate"),
         ("abo", "abo_likelihood", 1.02024e-13, "no_coefficient"),
         ("abo", "abo_likelihood", 0.00810080, "no_two_in_ab"),
-        ("abo", "abo_likelihood", 8.04554e-7, "no_two_anywhere"),
+        ("abo", "abo_likelihood", 8.04554e-7, "no_factor_two"),
     ],
 )
 def test_known_wrong_values_are_named(problem, part, answer, name):

@@ -46,14 +46,16 @@ def strategies(problem):
 
 def _commonest(problem, part):
     """Among the answers of twenty classmates."""
-    keys = (bench.variant(problem, seed).key[part] for seed in range(20, 40))
+    keys = (bench.variant(problem, seed).key[part] for seed in range(1000, 1020))
     return Counter(repr(to_plain(k.kind.rounded(k.answer))) for k in keys).most_common(1)[0][0]
 
 
-def marked(problem, variants=20):
+def marked(problem, variants=20, *, libraries=True):
     """The mean points of each (strategy, part), marked in this process."""
     parts, points = bench.section(problem).parts, defaultdict(list)
     for name, cells in strategies(problem).items():
+        if name.startswith(LIBRARY) and not libraries:
+            continue
         whole = {part: f"{part} = None" for part in parts} | cells
         for seed in range(variants):
             marks = bench.mark_cells(problem, bench.variant(problem, seed), whole, seed % 4)
@@ -105,4 +107,4 @@ def share(name, points, *, libraries=False):
 
 def marked_share(name):
     sections = sections_named(name, None)
-    return share(name, {k: v for section in sections for k, v in marked(section.name).items()})
+    return share(name, {k: v for s in sections for k, v in marked(s.name, libraries=False).items()})

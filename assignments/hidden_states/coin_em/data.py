@@ -1,5 +1,7 @@
 """Tosses of two coins, biases to start from, and the inputs of the student's function."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -99,15 +101,24 @@ class Case(NamedTuple):
     b: float
 
 
+def shortcuts(game: Game) -> Iterator[Biases]:
+    """The estimates that take too little EM, or none: each coin's share of heads at some cut."""
+    yield from game.path[:3]
+    for heads_a, tails_a, heads_b, tails_b in game.tallies.tolist():
+        yield Biases(heads_a / (heads_a + tails_a), heads_b / (heads_b + tails_b))
+
+
 def draw_case(rng: Generator) -> Case:
     game = draw(rng, int(rng.integers(14, 61)))
+    miss = min(math.dist(estimate, game.path[-1]) for estimate in shortcuts(game))
+    require(miss > 0.002, "tosses on which only EM finds the limit")
     return Case(game.tosses, *game.start)
 
 
 EXAMPLE = Case("HHTHHHTTTHTT", 0.6, 0.4)
 EDGES = {
     "so many tosses that their probability underflows": Case(
-        "HHTHTHH" * 100 + "THTTHTTH" * 100, 0.6, 0.4
+        "HHTHTHH" * 60 + "HT" * 100 + "THTTHTTH" * 100, 0.6, 0.4
     ),
     "a first coin that favours tails": Case("TTHTTTTHHHTHHH", 0.45, 0.6),
 }

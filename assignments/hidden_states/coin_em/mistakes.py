@@ -58,7 +58,8 @@ def prior_omitted(game: Game) -> float:
 
 @coin_log_likelihood.misconception(
     "You kept only the likeliest changepoint. The likelihood sums over every value of what is "
-    "hidden."
+    "hidden.",
+    shortcut=True,
 )
 def best_changepoint_only(game: Game) -> float:
     return float(em.log_joint(game.tallies, game.start).max())
@@ -66,7 +67,8 @@ def best_changepoint_only(game: Game) -> float:
 
 @coin_biases.misconception(
     "This is the estimate after one step. It gives a new posterior, and that new biases: go on "
-    "until nothing changes."
+    "until nothing changes.",
+    shortcut=True,
 )
 def stopped_after_one_step(game: Game) -> Biases:
     return game.path[1]
@@ -86,7 +88,7 @@ def hard_assignment(tallies: Tallies, weights: PerChange) -> Biases:
     return em.maximise(tallies[[weights.argmax()]], np.ones(1))
 
 
-# With a sharp posterior the next three mistakes do the limit no harm.
+# With a sharp posterior `mean_of_ratios` and `ends_allowed` do the limit no harm.
 problem.misconception(
     "mean_of_ratios",
     "You averaged each changepoint's own share of heads. Set the derivative of $Q$ to zero: it "
@@ -101,7 +103,7 @@ problem.misconception(
     "weighted by its posterior probability.",
     m_step=hard_assignment,
     limit=lambda game: rough_limit(game.tallies, game.start, hard_assignment),
-    sometimes=[coin_biases],
+    shortcut=True,
 )
 ends_allowed = problem.misconception(
     "ends_allowed",

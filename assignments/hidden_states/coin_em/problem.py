@@ -100,7 +100,7 @@ def coin_biases(game: Game, *, limit: Limit = converged) -> Estimate:
     return limit(game)._asdict()
 
 
-@problem.part(Number(), points=1, follows=coin_biases, title="The likeliest changepoint")
+@problem.part(Number(), points=0.5, follows=coin_biases, title="The likeliest changepoint")
 def coin_changepoint(game: Game, biases: Estimate) -> int:
     """Under the final biases, which $k$ has the highest posterior probability? If several tie,
     give any of them."""

@@ -214,9 +214,9 @@ def draw_case(rng: Generator) -> Case:
 
 EXAMPLE = toy_case("AATACCGC")
 EDGES = {
-    "a single letter": toy_case("T", initial=np.array([0.55, 0.45])),
+    "a single letter": toy_case("T", initial=np.array([0.7, 0.3])),
     "a transition of probability 0": toy_case(
         "CGCCATAACGCCGC", transitions=np.array([[0.9, 0.1], [0, 1]])
     ),
-    "a sequence so long that its probability underflows": toy_case("CCGCCGCAATATAAT" * 44),
+    "a sequence so long that its probability underflows": toy_case("CCGCTCGCAATACGATTAGCCTAA" * 29),
 }

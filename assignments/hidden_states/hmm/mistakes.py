@@ -45,6 +45,7 @@ problem.misconception(
     "emissions_only",
     "You gave each letter the state that emits it more often. Changing state has a cost too.",
     decode=lambda trellis: trellis.emitted.argmax(axis=1),
+    shortcut=True,
 )
 problem.misconception(
     "posterior_for_viterbi",
@@ -202,17 +203,26 @@ def differs_only_at_ties(data: Decoding, path: str) -> bool:
 def decoded_somehow(data: Decoding, path: str) -> bool:
     if len(path) != len(data.hmm_sequence) or len(set(path)) == 1:
         return False
-    close = np.mean(np.equal(numbered(path), data.trellis.viterbi)) >= 0.85
-    return bool(close) or any(path == wrong.solve(data) for wrong in hmm_path.wrong_solutions)
+    close = np.mean(np.equal(numbered(path), data.trellis.viterbi)) >= 0.9
+    slips = (wrong for wrong in hmm_path.wrong_solutions if not wrong.shortcut)
+    return bool(close) or any(path == wrong.solve(data) for wrong in slips)
 
 
 @hmm_decoded.follows_if
 @hmm_new_emissions.follows_if
 def near_the_posterior(data: Decoding, chances: list[float]) -> bool:
-    """Probabilities that rise and fall with the true ones are no invention."""
-    proper = min(chances) >= 0 and max(chances) <= 1 and min(chances) < 0.5 < max(chances)
-    # The letters alone correlate well, but give only one value for each letter.
-    graded = len(set(chances)) > len(set(data.hmm_sequence))
-    return (
-        proper and graded and bool(np.corrcoef(chances, data.trellis.posterior[:, 0])[0, 1] > 0.7)
-    )
+    """A known mistake's values, or values that came from the model and not from the letters alone.
+
+    A moving average of the letters rises and falls with the posterior too. But it is not close
+    throughout, and lacks the last value, which a slip in the backward pass leaves right.
+    """
+    if min(chances) < 0 or max(chances) > 1:
+        return False
+    known = (wrong.solve(data) for wrong in hmm_posterior.wrong_solutions)
+    if any(np.allclose(chances, each, atol=0.001) for each in known):
+        return True
+    right = data.trellis.posterior[:, 0]
+    errors = np.abs(chances - right)
+    ends = min(errors[0], errors[-1], abs(chances[-2] - right[-1]), abs(chances[1] - right[0]))
+    from_the_model = ends < 0.0006 or np.median(errors) < 0.02
+    return bool(from_the_model and np.corrcoef(chances, right)[0, 1] > 0.7)

@@ -10,20 +10,23 @@ from biograde.assignments.populations.abo.problem import (
     abo_frequencies,
     abo_likelihood,
     abo_log_gain,
+    abo_third_step,
     problem,
 )
-from biograde.assignments.populations.data import Survey, original
+from biograde.assignments.populations.data import Survey, original, spellings
 from biograde.reference import abo
 from biograde.reference.abo import Counts, EStep, Frequencies, Stop
 
 ROUGHLY = Stop(tolerance=1e-5, steps=50)
 """A wrong step need not converge, and three decimals are enough to recognise it."""
+HETEROZYGOTES = ["AB", "AO", "BO"]
 
 problem.misconception(
     "stopped_after_one_step",
     "This is the estimate after one step. Feed it back into the E step, and go on until nothing "
     "changes.",
     stop=Stop(steps=1),
+    shortcut=True,
     parts=[abo_frequencies],
 )
 problem.misconception(
@@ -31,6 +34,7 @@ problem.misconception(
     "This is the estimate after two steps, and it is still moving. Stop when the change is small, "
     "not after a set number of steps.",
     stop=Stop(steps=2),
+    shortcut=True,
     parts=[abo_frequencies],
 )
 
@@ -46,8 +50,8 @@ def heterozygotes_halved(counts: Counts, frequencies: Frequencies) -> Counts:
 
 no_factor_two = problem.misconception(
     "no_factor_two",
-    "Your E step gives AO the probability $pr$. The A may come from either parent; what does that "
-    "do to the chance of a heterozygote?",
+    "You give AO the probability $pr$, so your genotypes' probabilities do not add up to 1. The A "
+    "may come from either parent; what does that do to the chance of a heterozygote?",
     expect=heterozygotes_halved,
     stop=ROUGHLY,
 )
@@ -63,6 +67,7 @@ even_split = problem.misconception(
     "You split type A evenly between AA and AO. The split should follow how likely each genotype "
     "is under the current frequencies, and so change from step to step.",
     expect=half_homozygous,
+    shortcut=True,
     stop=ROUGHLY,
 )
 even_split.on(abo_first_step)(partial(first_step_after, half_homozygous))
@@ -77,6 +82,7 @@ hard_assignment = problem.misconception(
     "You gave everyone of type A the genotype AO, and of type B the genotype BO. EM does not pick "
     "the likeliest genotype: it shares people out in proportion to the probabilities.",
     expect=all_heterozygous,
+    shortcut=True,
     stop=ROUGHLY,
 )
 hard_assignment.on(abo_first_step)(partial(first_step_after, all_heterozygous))
@@ -96,11 +102,16 @@ not_normalised = problem.misconception(
 )
 not_normalised.on(abo_first_step)(partial(first_step_after, unnormalised))
 
+
+def without_ab(genotypes: Counts) -> Frequencies:
+    return abo.maximise({**genotypes, "AB": 0})
+
+
 problem.misconception(
     "ab_dropped",
     "People of type AB are missing from your allele counts. Their genotype is known, but each "
     "still carries one A and one B.",
-    maximise=lambda genotypes: abo.maximise({**genotypes, "AB": 0}),
+    maximise=without_ab,
     stop=ROUGHLY,
 )
 
@@ -121,22 +132,42 @@ square_root_estimate = problem.misconception(
     "square_root_estimate",
     "This is Bernstein's square-root estimate. It is close, and a good place to start, but it does "
     "not maximise the likelihood, and need not add up to 1. Run EM from there.",
+    shortcut=True,
 )
+square_root_estimate.on(abo_em)(abo.square_roots)
+square_root_estimate.on(abo_frequencies)(lambda survey: abo.square_roots(survey.blood_counts))
 
 
-@square_root_estimate.on(abo_em)
-def square_roots(counts: Counts) -> Frequencies:
-    shares = abo.normalised(counts)
-    return {
-        "A": 1 - math.sqrt(shares["B"] + shares["O"]),
-        "B": 1 - math.sqrt(shares["A"] + shares["O"]),
-        "O": math.sqrt(shares["O"]),
-    }
+@abo_em.misconception(
+    "This is Bernstein's adjusted formula, not EM. It comes close only where the counts are near "
+    "those of random mating. Repeat the E and M steps.",
+    shortcut=True,
+)
+def adjusted_square_roots(counts: Counts) -> Frequencies:
+    return abo.adjusted_square_roots(counts)
 
 
-@square_root_estimate.on(abo_frequencies)
-def square_roots_of_survey(survey: Survey) -> Frequencies:
-    return square_roots(survey.blood_counts)
+@abo_third_step.misconception(
+    "These are the frequencies after the second M step. Take one step more.", shortcut=True
+)
+def one_step_short(survey: Survey, first: Frequencies) -> Frequencies:
+    return abo.step(survey.blood_counts, first)
+
+
+@abo_third_step.misconception(
+    "These are the frequencies after the fourth M step. The one that you have taken already counts "
+    "as the first.",
+    credit=0.5,
+)
+def one_step_over(survey: Survey, first: Frequencies) -> Frequencies:
+    return abo.step(survey.blood_counts, abo_third_step.solve(survey, first))
+
+
+@abo_third_step.misconception(
+    "These are the frequencies that EM converges to. Stop after the third M step.", shortcut=True
+)
+def limit_for_third_step(survey: Survey) -> Frequencies:
+    return abo.iterates(survey.blood_counts, survey.initial_frequencies)[-1]
 
 
 @abo_likelihood.misconception(
@@ -148,11 +179,23 @@ def no_coefficient(survey: Survey, frequencies: Frequencies) -> float | None:
     return math.exp(abo.log_likelihood(counts, frequencies) - abo.log_coefficient(counts)) or None
 
 
-def without_twos(survey: Survey, frequencies: Frequencies, *heterozygotes: str) -> float | None:
+def log_without_twos(heterozygotes: list[str], survey: Survey, frequencies: Frequencies) -> float:
     genotypes = abo.genotype_probabilities(frequencies)
     genotypes |= {genotype: genotypes[genotype] / 2 for genotype in heterozygotes}
-    shares = abo.type_probabilities(genotypes)
-    return math.exp(abo.log_multinomial(survey.blood_counts, shares)) or None
+    return abo.log_multinomial(survey.blood_counts, abo.type_probabilities(genotypes))
+
+
+def without_twos(heterozygotes: list[str], survey: Survey, final: Frequencies) -> float | None:
+    return math.exp(log_without_twos(heterozygotes, survey, final)) or None
+
+
+no_factor_two.on(abo_likelihood)(partial(without_twos, HETEROZYGOTES))
+
+
+@no_factor_two.on(abo_log_gain, always=False)
+def gain_without_twos(survey: Survey, first: Frequencies, final: Frequencies) -> float:
+    before, after = (log_without_twos(HETEROZYGOTES, survey, each) for each in (first, final))
+    return after - before
 
 
 @abo_likelihood.misconception(
@@ -160,15 +203,7 @@ def without_twos(survey: Survey, frequencies: Frequencies, *heterozygotes: str) 
     "one A and one B?"
 )
 def no_two_in_ab(survey: Survey, frequencies: Frequencies) -> float | None:
-    return without_twos(survey, frequencies, "AB")
-
-
-@abo_likelihood.misconception(
-    "Your four blood-type probabilities do not add up to 1. A heterozygote can get either allele "
-    "from either parent."
-)
-def no_two_anywhere(survey: Survey, frequencies: Frequencies) -> float | None:
-    return without_twos(survey, frequencies, "AB", "AO", "BO")
+    return without_twos(["AB"], survey, frequencies)
 
 
 @abo_likelihood.misconception(
@@ -194,15 +229,6 @@ def as_printed(survey: Survey) -> Iterator[list[float]]:
         yield [0.372, 0.056, 0.572]
 
 
-def spellings(frequencies: Frequencies) -> list[Frequencies]:
-    """Rounded frequencies may have been made to add up to 1, in either usual way."""
-    return [
-        frequencies,
-        abo.normalised(frequencies),
-        frequencies | {"O": 1 - frequencies["A"] - frequencies["B"]},
-    ]
-
-
 @abo_likelihood.also_right
 def renormalised(survey: Survey, frequencies: Frequencies) -> list[float]:
     return [abo_likelihood.solve(survey, spelling) for spelling in spellings(frequencies)[1:]]
@@ -216,13 +242,44 @@ def gains_renormalised(survey: Survey, first: Frequencies, final: Frequencies) -
     ][1:]
 
 
+def known_first_steps(survey: Survey) -> Iterator[Frequencies]:
+    """The right one, and those of slips. Splitting people without the frequencies is no step."""
+    for expect in (abo.expect, heterozygotes_halved, unnormalised):
+        for maximise in (abo.maximise, without_ab, one_allele_per_homozygote):
+            yield abo.step(survey.blood_counts, survey.initial_frequencies, expect, maximise)
+
+
+def is_near(own: Counts, other: Counts, within: float) -> bool:
+    return all(abs(amount - other[name]) <= within for name, amount in own.items())
+
+
 @abo_first_step.follows_if
-def possible_counts(survey: Survey, genotypes: Counts) -> bool:
-    return all(0 <= n <= survey.blood_counts[genotype[0]] for genotype, n in genotypes.items())
+def shared_out(survey: Survey, genotypes: Counts) -> bool:
+    """Possible counts that come from the frequencies: a slip's, or right for one of the types."""
+    counts, start = survey.blood_counts, survey.initial_frequencies
+    if not all(0 <= n <= counts[genotype[0]] for genotype, n in genotypes.items()):
+        return False
+    right, halved = abo.expect(counts, start), heterozygotes_halved(counts, start)
+    exchanged = {"AA": right["AO"], "AO": right["AA"], "BB": right["BO"], "BO": right["BB"]}
+    types = ({g: n for g, n in genotypes.items() if g[0] == blood} for blood in "AB")
+    return (
+        is_near(genotypes, right, 0.5)
+        or any(is_near(genotypes, each, 0.06) for each in (halved, exchanged))
+        or any(is_near(each, right, 0.006) for each in types)
+    )
 
 
 def could_be_frequencies(frequencies: Frequencies) -> bool:
     return min(frequencies.values()) > 0 and abs(sum(frequencies.values()) - 1) < 0.05
+
+
+@abo_third_step.follows_if
+def a_real_first_step(survey: Survey, first: Frequencies) -> bool:
+    """Near the right step or a slip's. From near the limit, two more steps would go nowhere."""
+    right, *slips = known_first_steps(survey)
+    limit = abo.iterates(survey.blood_counts, survey.initial_frequencies)[-1]
+    near = is_near(first, right, 0.05) or any(is_near(first, each, 0.001) for each in slips)
+    return could_be_frequencies(first) and near and not is_near(first, limit, 0.005)
 
 
 @abo_likelihood.follows_if

@@ -1,9 +1,11 @@
 """The prompts and their solutions."""
 
 import math
+from inspect import cleandoc
 
 from biograde import Number, Problem, Vector, require
 from biograde.assignments._credits import PROBLEM_SET_3
+from biograde.assignments.populations.abo.primer import primer
 from biograde.assignments.populations.data import (
     EDGE_CASES,
     EXAMPLE,
@@ -22,17 +24,19 @@ ALLELES = Vector(
     Number(places=3), labels=("A", "B", "O"), aliases={"0": "O", "p": "A", "q": "B", "r": "O"}
 )
 
-problem = Problem(
-    "abo",
-    draw,
-    title="Blood types and EM",
-    intro="""
+INTRO = """
     The ABO gene has alleles A, B and O, with frequencies $p$, $q$ and $r$. Genotypes AA and AO have
     blood type A; BB and BO have type B; AB has type AB; and OO has type O. With random mating, a
     person's two alleles are independent draws. `blood_counts` holds the types in a sample. Their
     genotypes are hidden, so you will estimate the frequencies by expectation maximisation (EM),
     starting from `initial_frequencies`.
-    """,
+    """
+
+problem = Problem(
+    "abo",
+    draw,
+    title="Blood types and EM",
+    intro=f"{cleandoc(INTRO)}\n{primer()}",
     original=original,
     read=read,
     sample=sample,
@@ -60,7 +64,23 @@ def abo_first_step(
     return maximise({**genotypes, "AB": survey.blood_counts["AB"], "OO": survey.blood_counts["O"]})
 
 
-@problem.part(ALLELES, points=3, title="Run EM to the end")
+@problem.part(
+    ALLELES.with_precision(places=5), points=4, follows=abo_first_step, title="Two more steps"
+)
+def abo_third_step(
+    survey: Survey,
+    first: Frequencies,
+    *,
+    expect: EStep = abo.expect,
+    maximise: MStep = abo.maximise,
+) -> Frequencies:
+    """Go on from your first step, with an E step and an M step each time, and round nothing on the
+    way. What are the frequencies after the third M step in all?"""
+    second = abo.step(survey.blood_counts, first, expect, maximise)
+    return abo.step(survey.blood_counts, second, expect, maximise)
+
+
+@problem.part(ALLELES, points=1, title="Run EM to the end")
 def abo_frequencies(
     survey: Survey,
     *,
@@ -98,7 +118,12 @@ def abo_log_gain(survey: Survey, first: Frequencies, final: Frequencies) -> floa
 
 
 @problem.function(
-    ALLELES, points=4, title="EM as a function", cases=draw_case, edges=EDGE_CASES, example=EXAMPLE
+    ALLELES,
+    points=4,
+    title="EM as a function",
+    cases=draw_case,
+    edges=EDGE_CASES,
+    example=EXAMPLE,
 )
 def abo_em(
     blood_counts: dict[str, int],
@@ -109,5 +134,6 @@ def abo_em(
 ) -> Frequencies:
     """Given counts like `blood_counts`, return the frequencies that EM converges to, as a dict
     with the keys A, B and O, right to three decimals. The count of type O is above 0, but those
-    of B and AB may be 0. From any positive frequencies, 50 steps are enough."""
+    of B and AB may be 0, and the counts may be far from any that random mating would give. From any
+    positive frequencies, 50 steps are enough."""
     return abo.iterates(blood_counts, abo.EVEN, expect, maximise, stop)[-1]

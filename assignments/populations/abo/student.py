@@ -53,6 +53,17 @@ def m_step(g: Amounts) -> Amounts:
 
 abo_first_step = m_step(genotype_counts)
 
+# %% abo_third_step
+if makes("one_step_short"):
+    more_steps = 1
+elif makes("one_step_over"):
+    more_steps = 3
+else:
+    more_steps = 100 if makes("limit_for_third_step") else 2
+abo_third_step = abo_first_step
+for _ in range(more_steps):
+    abo_third_step = m_step(e_step(blood_counts, abo_third_step))
+
 
 # %% abo_frequencies
 def em(n: Amounts, f: Amounts) -> Amounts:
@@ -84,7 +95,7 @@ def likelihood(f: Amounts) -> float:
     p, q, r = f["A"], f["B"], f["O"]
     if makes("observed_proportions"):
         chance = {t: n / sum(blood_counts.values()) for t, n in blood_counts.items()}
-    elif makes("no_two_anywhere"):
+    elif makes("no_factor_two"):
         chance = {"A": p * p + p * r, "B": q * q + q * r, "AB": p * q, "O": r * r}
     elif makes("no_two_in_ab"):
         chance = {"A": p * p + 2 * p * r, "B": q * q + 2 * q * r, "AB": p * q, "O": r * r}
@@ -107,4 +118,11 @@ abo_log_gain = math.log(
 
 # %% abo_em
 def abo_em(blood_counts: Amounts) -> Amounts:
-    return em(blood_counts, {"A": 0.3, "B": 0.3, "O": 0.4})
+    if makes("adjusted_square_roots"):
+        n, total = blood_counts, sum(blood_counts.values())
+        p, q = (1 - ((n[other] + n["O"]) / total) ** 0.5 for other in "BA")
+        r = (n["O"] / total) ** 0.5
+        d = 1 - p - q - r
+        return {"A": p * (1 + d / 2), "B": q * (1 + d / 2), "O": (r + d / 2) * (1 + d / 2)}
+    else:
+        return em(blood_counts, {"A": 0.3, "B": 0.3, "O": 0.4})

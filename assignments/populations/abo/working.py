@@ -1,6 +1,7 @@
 """The steps and figures of the worked solution."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from biograde import Figure, Step, Table, figures
 from biograde.assignments.populations.abo.problem import (
@@ -8,6 +9,7 @@ from biograde.assignments.populations.abo.problem import (
     abo_frequencies,
     abo_likelihood,
     abo_log_gain,
+    abo_third_step,
     genotype_counts,
 )
 from biograde.assignments.populations.data import TYPES, Survey, expected_types
@@ -31,6 +33,19 @@ def maximisation_steps(survey: Survey) -> Iterator[Step]:
         f"Count alleles among the {2 * sum(survey.blood_counts.values())} that the sample carries: "
         r"$p = (2 n_{AA} + n_{AO} + n_{AB}) / 2n$, likewise $q$, and $r = 1 - p - q$."
     )
+
+
+@abo_third_step.working
+def further_steps(survey: Survey) -> Iterator[Step]:
+    counts = survey.blood_counts
+    path = abo.iterates(counts, survey.initial_frequencies, stop=Stop(steps=3))
+    rows = [
+        [*(abo.expect(counts, old)[genotype] for genotype in ("AA", "BB")), *new.values()]
+        for old, new in pairwise(path)
+    ]
+    columns = ["expected AA", "expected BB", "p (A)", "q (B)", "r (O)"]
+    table = Table(columns, range(1, len(path)), rows, digits=6)
+    yield Step("Each E step uses the frequencies of the M step before it.", table)
 
 
 @abo_frequencies.working

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from numpy.random import Generator
 
-from biograde import require
+from biograde import Tree, require
 from biograde.assignments.files.distances import read_distances
 from biograde.assignments.trees.data import (
     Labelled,
@@ -96,22 +96,57 @@ def sample(rng: Generator, whole: Data, taxa: int = 6) -> Data:
 
 
 def draw_case(rng: Generator) -> Labelled:
-    count = int(rng.integers(5, 9))
-    distances = with_noise(rng, long_and_short(rng, count)) / 100
-    data = personal(taxon_names(rng, count), distances)
-    require(":-" not in nj.neighbour_joining(data.leaves, distances).newick, "no negative branch")
-    return Labelled(data.leaves, data.leaf_distances)
+    """A matrix whose first join is tied, and on which only the rule of the prompt is right.
+
+    One tied pair lies between the other's taxa. A scan row by row meets the outer pair first, and
+    a library's scan of the lower triangle the inner one.
+    """
+    count = int(rng.choice([5, 6, 8]))  # With these, and multiples of 3, the tie is exact.
+    distances = 3 * with_noise(rng, long_and_short(rng, count))
+    scores = nj.criterion(distances)
+    outer = next(nj.best_pairs(scores))
+    least = scores[outer]
+    scores[outer, :] = scores[:, outer] = np.inf
+    inner = next(nj.best_pairs(scores))
+    distances[inner, inner[::-1]] -= (scores[inner] - least) / (count - 4)
+    others = [row for row in range(count) if row not in (*outer, *inner)]
+    order = [outer[0], *inner, outer[1]]
+    for row in others:
+        order.insert(int(rng.integers(len(order) + 1)), row)
+    case = Labelled(taxon_names(rng, count), distances[np.ix_(order, order)])
+    trees = [stage.star().newick for stage in nj.tie_breaks(*case) if len(stage.nodes) == 3]
+    tied = list(nj.best_pairs(nj.criterion(case.distances)))
+    require(len(trees) == 2 and tied[1:] == [tuple(map(order.index, inner))], "just one tie")
+    require(":-" not in "".join(trees), "no negative branch")
+    require(Tree(case.taxa, rooted=False).credit(*trees) < 0.9, "a tie that changes the tree")
+    return case
 
 
 EDGE_CASES = {
-    "three taxa": Labelled(
-        ["X", "Y", "Z"], np.array([[0, 0.5, 0.9], [0.5, 0, 0.8], [0.9, 0.8, 0]])
-    ),
     "names of several letters, not in order": Labelled(
-        ["Mus", "Bos", "Pan", "Canis"],
-        np.array([[0, 7, 9, 14], [7, 0, 4, 9], [9, 4, 0, 7], [14, 9, 7, 0.0]]),
+        ["Mus", "Bos", "Pan", "Canis", "Sus"],
+        np.array(
+            [
+                [0, 18, 21, 15, 18],
+                [18, 0, 6, 18, 12],
+                [21, 6, 0, 18, 15],
+                [15, 18, 18, 0, 18],
+                [18, 12, 15, 18, 0],
+            ],
+            dtype=float,
+        ),
     ),
 }
 EXAMPLE = Labelled(
-    list("WXYZ"), np.array([[0, 5, 4, 8], [5, 0, 7, 11], [4, 7, 0, 8], [8, 11, 8, 0.0]])
+    list("VWXYZ"),
+    np.array(
+        [
+            [0, 18, 21, 15, 15],
+            [18, 0, 6, 12, 9],
+            [21, 6, 0, 15, 9],
+            [15, 12, 15, 0, 12],
+            [15, 9, 9, 12, 0],
+        ],
+        dtype=float,
+    ),
 )

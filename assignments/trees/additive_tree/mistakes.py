@@ -44,6 +44,7 @@ def one_triple_only(data: Data) -> list[float]:
 @limb_lengths.misconception(
     "You took half the distance to the nearest leaf. That holds only under a molecular clock; two "
     "neighbours' limbs may be quite unequal.",
+    shortcut=True,
     always=False,
 )
 def half_the_nearest(data: Data) -> Distances:
@@ -69,6 +70,7 @@ def scaled_criterion(data: Data) -> Distances:
 @unrooted_tree.misconception(
     "This is the UPGMA tree, with every leaf equally far from a root. Add up a few of its paths "
     "and compare them with the matrix.",
+    shortcut=True,
     always=False,
 )
 def upgma_instead(data: Data) -> str:
@@ -81,6 +83,7 @@ problem.misconception(
     "You joined the closest two, as UPGMA does. Two short limbs can be close without being "
     "neighbours; $Q$ corrects for how far each leaf is from all the rest.",
     rules=Rules(criterion=np.copy),
+    shortcut=True,
     parts=[nj_pair, unrooted_tree, join_neighbours],
     sometimes=[nj_pair, unrooted_tree],
 )
@@ -110,6 +113,22 @@ problem.misconception(
 )
 
 
+def lower_triangle_first(table: Distances) -> Distances:
+    rows = np.arange(len(table))
+    scores: Distances = nj.criterion(table) + 1e-6 * np.maximum.outer(rows, rows)
+    return scores
+
+
+problem.misconception(
+    "later_of_a_tie",
+    "Your trees differ from ours in how the first join's tie is broken. Of the two pairs, join the "
+    "one that holds the earliest name in the list.",
+    rules=Rules(criterion=lower_triangle_first),
+    parts=[join_neighbours],
+    shortcut=True,  # Libraries break these ties so.
+)
+
+
 @nj_pair.misconception(
     "This pair has the greatest $Q$, the nearest to zero. Neighbours have the most negative."
 )
@@ -125,11 +144,13 @@ def ties_for_least(data: Data, pair: set[str]) -> bool:
 @nj_branches.follows_if
 @nj_distances.follows_if
 def chosen_for_a_reason(data: Data, pair: set[str]) -> bool:
-    """The pair of a known mistake, or the runner-up, which a slip in one sum can put first."""
+    """The runner-up, which a slip in one sum can put first. The closest pair takes no sums.
+
+    So many pairs share the greatest Q that a guess often finds one. That mistake earns half.
+    """
     scores = nj.criterion(data.leaf_distances)
     runner_up = np.partition(scores[np.triu_indices(len(scores), 1)], 1)[1]
-    mistaken = pair in (data.named(data.closest), greatest_score(data))
-    return mistaken or bool(scores[data.rows(pair)] <= runner_up)
+    return bool(scores[data.rows(pair)] <= runner_up) and pair != data.named(data.closest)
 
 
 @unrooted_tree.also_right

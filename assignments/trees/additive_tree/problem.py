@@ -38,7 +38,7 @@ problem = Problem(
 )
 
 
-@problem.part(Vector(Number(places=3), labels=lambda data: data.leaves), points=2)
+@problem.part(Vector(Number(places=3), labels=lambda data: data.leaves), points=1)
 def limb_lengths(data: Data) -> list[float]:
     """A leaf's *limb* is the branch that joins it to the rest of the tree. Any two other leaves
     tell you how far it is from the path between them. Find the length of every leaf's limb, from
@@ -105,7 +105,8 @@ def unrooted_tree(data: Data, *, rules: Rules = STANDARD) -> str:
 def join_neighbours(taxa: list[str], distances: Distances, *, rules: Rules = STANDARD) -> str:
     """Given a list of 3 to 8 names and a square array of their distances, which need not be
     additive, return the neighbour-joining tree as Newick text, with branch lengths right to three
-    decimals. No branch will be negative, and no tie will change the tree."""
+    decimals. No branch will be negative. Two pairs may tie exactly for the first join: join the one
+    that holds the earliest name in the list. No later tie will change the tree."""
     return nj.neighbour_joining(taxa, distances, rules).newick
 
 

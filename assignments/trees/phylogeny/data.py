@@ -2,10 +2,10 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.random import Generator
@@ -28,6 +28,9 @@ from biograde.reference.phylogeny import Linkage, Merge
 
 PAIRS = [("A", "B"), ("A", "C"), ("B", "C")]
 LINKAGES = (clustering.average, clustering.weighted, clustering.single, clustering.complete)
+METRIC_TAXA = 7
+MAX_VIOLATIONS = 4
+"""Of the 35 quartets, so that naming one at random seldom works."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,25 @@ class Data:
     taxa: list[str]
     distances: Annotated[Distances, "taxa", "taxa"]
     quartet: list[str]
+    metric_taxa: list[str] | None = None
+    metric_distances: Annotated[Distances | None, "metric_taxa", "metric_taxa"] = None
+    """A metric that fits no tree. Where a class shares one matrix, that serves for this too."""
+
+    def _asdict(self) -> dict[str, Any]:
+        """What students are given."""
+        given = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in given.items() if value is not None}
+
+    @property
+    def misfit_name(self) -> str:
+        return "distances" if self.metric_distances is None else "metric_distances"
+
+    @cached_property
+    def misfit(self) -> "Data":
+        """The matrix in which students look for a quartet that rules every tree out."""
+        if self.metric_taxa is None or self.metric_distances is None:
+            return self
+        return about(self.metric_taxa, self.metric_distances)
 
     @cached_property
     def merges(self) -> Callable[[Linkage], list[Merge]]:
@@ -89,6 +111,23 @@ def personal(rng: Generator, taxa: list[str], distances: Distances) -> Data:
     return data
 
 
+def with_misfit(rng: Generator, data: Data) -> Data:
+    """Add a tree's distances with one of them moved, by too little to break a triangle."""
+    fitting, shift = additive_distances(rng, METRIC_TAXA), rng.choice([-1, 1]) * rng.integers(3, 10)
+    rows = range(METRIC_TAXA)
+    for i, j in rng.permutation(list(itertools.combinations(rows, 2))).tolist():
+        moved = fitting.copy()
+        moved[i, j] = moved[j, i] = moved[i, j] + shift
+        others = itertools.combinations([row for row in rows if row not in (i, j)], 2)
+        broken = sum(metric.breaks_four_points(moved, (i, j, k, m)) for k, m in others)
+        if 0 < broken <= MAX_VIOLATIONS:
+            break
+    require(0 < broken <= MAX_VIOLATIONS, "a metric with few violations")
+    unused = [name for name in taxon_names(rng, 24) if name not in data.taxa]
+    names = pick(rng, unused if len(unused) >= METRIC_TAXA else "abcdefg", METRIC_TAXA)
+    return replace(data, metric_taxa=sorted(names), metric_distances=moved)
+
+
 def draw(rng: Generator, taxa: int = 5) -> Data:
     require(taxa >= 4, "at least four taxa")
     distances = additive_distances(rng, taxa)
@@ -101,10 +140,12 @@ def draw(rng: Generator, taxa: int = 5) -> Data:
             distances[start, end] = distances[end, start] = (
                 distances[start, end] + slack + rng.integers(2, 25)
             )
+    first, second, *_ = clustering.cluster(distances)
+    require(first.left in second[:2], "a second merge that needs the distances after the first")
     data = personal(rng, taxon_names(rng, taxa), distances)
     require(data.triangle.slack != 0, "no triangle that is exactly flat")
     require(data.is_metric or not data.is_additive, "an additive matrix to be metric")
-    return data
+    return with_misfit(rng, data)
 
 
 def original() -> Data:
@@ -117,20 +158,39 @@ def read(path: Path) -> Data:
 
 
 def sample(rng: Generator, whole: Data, taxa: int = 5) -> Data:
-    return personal(rng, *some_taxa(rng, whole.taxa, whole.distances, taxa))
+    return with_misfit(rng, personal(rng, *some_taxa(rng, whole.taxa, whole.distances, taxa)))
 
 
 def draw_matrix(rng: Generator) -> Labelled:
+    """A matrix whose first merge is tied, and on which only the rule of the prompt is right.
+
+    A scan of the matrix meets the earlier pair first. Libraries follow a chain of nearest
+    neighbours from the first taxon instead, which here leads to the later pair.
+    """
     count = int(rng.integers(4, 7))
     distances = with_noise(rng, additive_distances(rng, count)) / 100
-    data = personal(rng, taxon_names(rng, count), distances)
-    return Labelled(data.taxa, data.distances)
+    nearest = np.argsort(distances, axis=1, kind="stable")[:, 1:]
+    middle, later = rng.permutation(clustering.cluster(distances)[0][:2]).tolist()
+    earlier = int(nearest[middle, 1])
+    distances[middle, earlier] = distances[earlier, middle] = distances[middle, later]
+    order = rng.permutation(count).tolist()
+    first = order[0]
+    leads_on = nearest[first, 0] == later and len(set(distances[first])) == count
+    require(first not in (middle, earlier) and leads_on, "a first taxon beside the later pair")
+    require(order.index(earlier) < order.index(later), "the earlier pair first")
+    distances = distances[np.ix_(order, order)]
+    require((distances == distances[distances > 0].min()).sum() == 4, "just two closest pairs")
+    for linkage in LINKAGES:
+        require(not any(m.tied for m in clustering.cluster(distances, linkage)[1:]), "one tie")
+    return Labelled(taxon_names(rng, count), distances)
 
 
 EDGE_CASES = {
-    "two taxa": Labelled(["Pan", "Homo"], np.array([[0, 0.37], [0.37, 0]])),
     "names of several letters, not in order": Labelled(
-        ["Mus", "Bos", "Rattus"], np.array([[0, 6.1, 1.7], [6.1, 0, 6.9], [1.7, 6.9, 0]])
+        ["Pan", "Mus", "Rattus", "Apodemus"],
+        np.array([[0, 6.9, 6.1, 7.7], [6.9, 0, 2.5, 1.7], [6.1, 2.5, 0, 1.7], [7.7, 1.7, 1.7, 0]]),
     ),
 }
-EXAMPLE = Labelled(["X", "Y", "Z"], np.array([[0, 2, 7], [2, 0, 5], [7, 5, 0.0]]))
+EXAMPLE = Labelled(
+    list("WXYZ"), np.array([[0, 9, 8, 7], [9, 0, 2, 4], [8, 2, 0, 2], [7, 4, 2, 0.0]])
+)

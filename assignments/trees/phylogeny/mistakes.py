@@ -5,21 +5,29 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from biograde import Tree
-from biograde.assignments.trees.phylogeny.data import Data
+from biograde.assignments.trees.phylogeny import history
+from biograde.assignments.trees.phylogeny.data import LINKAGES, Data
+from biograde.assignments.trees.phylogeny.history import Groups
 from biograde.assignments.trees.phylogeny.problem import (
     four_point_sums,
     is_additive,
     merged_distances,
+    metric_slack,
     problem,
     three_taxon_edges,
     triangle_slack,
     upgma,
     upgma_heights,
+    upgma_matrices,
+    upgma_merges,
     upgma_tree,
+    violating_quartet,
+    violating_sums,
 )
 from biograde.reference import distances as metric
 from biograde.reference import newick
 from biograde.reference import phylogeny as clustering
+from biograde.reference.distances import Distances
 from biograde.reference.neighbour_joining import neighbour_joining
 from biograde.reference.phylogeny import Linkage, Merge
 
@@ -53,12 +61,13 @@ def edges_exchanged(data: Data) -> list[str]:
     return [b, a, c]
 
 
-@triangle_slack.misconception(
+repeated_taxon = problem.misconception(
+    "repeated_taxon",
     "A detour by way of one of its own ends always has slack 0. Take three different taxa.",
     always=False,
 )
-def repeated_taxon(data: Data) -> float:
-    return min(0.0, data.triangle.slack)
+repeated_taxon.on(triangle_slack)(lambda data: min(0.0, data.triangle.slack))
+repeated_taxon.on(metric_slack)(lambda data: min(0.0, data.misfit.triangle.slack))
 
 
 @four_point_sums.misconception(
@@ -95,6 +104,24 @@ def wrong_sums_compared(data: Data) -> bool:
 )
 def three_point_test(data: Data) -> bool:
     return metric.is_ultrametric(data.distances)
+
+
+@violating_quartet.misconception(
+    "The two largest sums of these four taxa are equal, so a tree does fit them. The smallest sum "
+    "may differ. Go through the quartets until the two largest differ.",
+    always=False,
+    shortcut=True,
+)
+def first_quartet(data: Data) -> list[str]:
+    return data.misfit.taxa[:4]
+
+
+@violating_quartet.accepts
+def any_violation(data: Data, quartet: set[str]) -> bool:
+    return metric.breaks_four_points(data.misfit.distances, data.misfit.rows(sorted(quartet)))
+
+
+violating_sums.follows_if(any_violation)
 
 
 def unhalved_tree(taxa: Sequence[str], merges: Sequence[Merge], _: Sequence[float]) -> str:
@@ -134,6 +161,7 @@ problem.misconception(
     "equally far from the root.",
     name="neighbour_joining",
     kind=Tree(lambda data: data.taxa, rooted=False),
+    shortcut=True,
 )
 def joined_tree(data: Data) -> str:
     return neighbour_joining(data.taxa, data.distances).newick
@@ -149,7 +177,9 @@ wpgma = problem.misconception(
     "This is WPGMA: it averages the two merged clusters as equals. In UPGMA every taxon counts "
     "once, so a larger cluster weighs more.",
     linkage=clustering.weighted,
-    parts=[upgma_heights, upgma],  # The first merge is of two single taxa, which weigh the same.
+    # The first merge is of two single taxa, which weigh the same.
+    parts=[upgma_matrices, upgma_heights, upgma],
+    sometimes=[upgma_matrices],
 )
 wpgma.on(upgma_tree)(partial(tree_by, clustering.weighted))
 
@@ -158,6 +188,7 @@ single_linkage = problem.misconception(
     "This is single linkage: it keeps the smaller of two distances. UPGMA uses the mean over all "
     "pairs of taxa.",
     linkage=clustering.single,
+    sometimes=[upgma_merges, upgma_matrices],
 )
 single_linkage.on(upgma_tree)(partial(tree_by, clustering.single))
 
@@ -166,8 +197,18 @@ complete_linkage = problem.misconception(
     "This is complete linkage: it keeps the larger of two distances. UPGMA uses the mean over all "
     "pairs of taxa.",
     linkage=clustering.complete,
+    sometimes=[upgma_merges, upgma_matrices],
 )
 complete_linkage.on(upgma_tree)(partial(tree_by, clustering.complete))
+
+
+@upgma.misconception(
+    "Your trees differ from ours in how the first merge's tie is broken. Of the two taxa that are "
+    "equally close, take the one that comes first in the list.",
+    shortcut=True,  # Libraries break these ties so.
+)
+def later_of_a_tie(taxa: list[str], distances: Distances) -> str:
+    return str(upgma.solve(taxa[::-1], distances[::-1, ::-1]))
 
 
 @merged_distances.also_right
@@ -175,6 +216,35 @@ def other_first_merges(data: Data) -> Iterator[dict[str, float]]:
     if data.upgma[0].tied:
         clusters = clustering.singletons(len(data.taxa))
         yield from map(data.after, clustering.closest_pairs(data.distances, clusters))
+
+
+@upgma_merges.accepts
+def always_a_closest_pair(data: Data, groups: Groups) -> bool:
+    return not any(history.closer_pairs(data, groups))
+
+
+@upgma_merges.follows_if
+def one_slip_in_the_row(data: Data, row: dict[str, float]) -> bool:
+    """The closest pair was merged, by a known linkage or with a single distance amiss."""
+    i, j = history.merged_pair(data, row)
+    least = data.upgma[0].distance
+    if data.distances[i, j] > least + metric.tolerance(data.distances) or min(row.values()) < least:
+        return False
+    rows = (data.after(Merge(i, j, least), linkage) for linkage in LINKAGES)
+    right, *others = (sum(abs(row[k] - each[k]) > 0.001 for k in row) for each in rows)
+    return right <= 1 or 0 in others
+
+
+@upgma_matrices.follows_if
+def merged_for_a_reason(data: Data, row: dict[str, float], groups: Groups) -> bool:
+    """The merges are those of the row and a known linkage, or overlook one closer pair once."""
+    if not one_slip_in_the_row(data, row):
+        return False
+    known = (upgma_merges.solve(data, row, linkage=linkage) for linkage in LINKAGES)
+    closer = history.closer_pairs(data, groups)
+    return (not closer[0] and sum(closer) <= 1) or any(
+        list(map(sorted, each)) == groups for each in known
+    )
 
 
 @upgma_heights.also_right

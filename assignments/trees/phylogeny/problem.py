@@ -2,8 +2,20 @@
 
 import numpy as np
 
-from biograde import Formula, Number, Problem, Tree, Vector, YesNo
+from biograde import (
+    Formula,
+    MergedMatrices,
+    Merges,
+    Number,
+    Problem,
+    Set,
+    Tree,
+    Vector,
+    YesNo,
+    require,
+)
 from biograde.assignments._credits import PROBLEM_SET_3
+from biograde.assignments.trees.phylogeny import history
 from biograde.assignments.trees.phylogeny.data import (
     EDGE_CASES,
     EXAMPLE,
@@ -14,9 +26,17 @@ from biograde.assignments.trees.phylogeny.data import (
     read,
     sample,
 )
+from biograde.assignments.trees.phylogeny.history import Groups
 from biograde.reference import distances as metric
 from biograde.reference.distances import Distances
-from biograde.reference.phylogeny import Linkage, TreeWriter, average, cluster, to_newick
+from biograde.reference.phylogeny import (
+    Linkage,
+    TreeWriter,
+    average,
+    cluster,
+    reductions,
+    to_newick,
+)
 
 problem = Problem(
     "phylogeny",
@@ -61,7 +81,7 @@ def triangle_slack(data: Data) -> float:
     return data.triangle.slack
 
 
-@problem.part(YesNo(), points=0.5, title="Is it a metric?")
+@problem.part(YesNo(), points=0.25, title="Is it a metric?")
 def is_metric(data: Data) -> bool:
     r"""Does the triangle inequality $d_{ij} \le d_{ik} + d_{kj}$ hold for all taxa?"""
     return data.is_metric
@@ -74,12 +94,59 @@ def four_point_sums(data: Data) -> list[float]:
     return metric.four_point_sums(data.distances, data.rows(data.quartet))
 
 
-@problem.part(YesNo(), points=0.5, title="Is it additive?")
+@problem.part(YesNo(), points=0.25, title="Is it additive?")
 def is_additive(data: Data) -> bool:
     """A matrix is *additive* if, for every four of its taxa, the two largest of the three sums are
     equal. An additive metric is just one that some tree fits. Is `distances` additive? Treat sums
     as equal if they differ only by floating-point error."""
     return data.is_additive
+
+
+@problem.part(Number(places=3), points=1, title="A metric that may fit no tree")
+def metric_slack(data: Data) -> float:
+    """{% if data.metric_taxa %}The next four parts use a second matrix, `metric_distances`, between
+    `metric_taxa`. {% endif %}What is the smallest slack in `{{ data.misfit_name }}`? This one
+    number settles every triangle inequality."""
+    return data.misfit.triangle.slack
+
+
+@problem.part(
+    Set(lambda data: data.misfit.taxa, size=4, partial=False), points=1, title="A violation"
+)
+def violating_quartet(data: Data) -> list[str]:
+    """`{{ data.misfit_name }}` is not additive. Find four of its taxa that prove it. Any four that
+    do are right."""
+    require(not data.misfit.is_additive, "a matrix that is not additive")
+    return data.misfit.quartet
+
+
+@problem.part(
+    Vector(Number(places=3), size=3, any_order=True, partial=False),
+    points=1.5,
+    follows=violating_quartet,
+    title="The violation's sums",
+)
+def violating_sums(data: Data, quartet: set[str]) -> list[float]:
+    """Give the three sums of your four taxa, in any order. They count only if they do show that
+    the matrix is not additive."""
+    return metric.four_point_sums(data.misfit.distances, data.misfit.rows(sorted(quartet)))
+
+
+problem.written(
+    "violation_argument",
+    """Make the argument in two halves. First, is `{{ data.misfit_name }}` a metric? Say what has to
+    hold, what you checked, and which triangle comes closest to failing. Second, show from your
+    quartet's sums that no tree fits it, and explain why every tree obeys the four-point
+    condition.""",
+    points=2,
+    title="Metric, yet no tree",
+    rubric={
+        "States the triangle inequality, and that it must hold for every three taxa": 0.5,
+        "Names the tightest triangle, and concludes from the sign of its slack": 0.5,
+        "Shows that the quartet's two largest sums differ, and that one quartet is enough": 0.5,
+        "Explains that in a tree two sums cover the inner path twice each, and so are equal": 0.5,
+    },
+)
 
 
 @problem.part(
@@ -88,15 +155,45 @@ def is_additive(data: Data) -> bool:
     title="UPGMA's first merge",
 )
 def merged_distances(data: Data, *, linkage: Linkage = average) -> dict[str, float]:
-    """UPGMA starts with each taxon as a cluster of its own, and again and again merges the two
-    closest clusters. The distance between two clusters is the mean over all pairs with one taxon
-    from each. After the first merge, how far is the new cluster from each taxon outside it?"""
+    """UPGMA starts with each of `taxa` as a cluster of its own, and again and again merges the two
+    closest clusters. The distance between two clusters is the mean of `distances` over all pairs
+    with one taxon from each. After the first merge, how far is the new cluster from each taxon
+    outside it?"""
     return data.after(data.upgma[0], linkage)
 
 
 @problem.part(
+    Merges(lambda data: data.taxa), points=1, follows=merged_distances, title="UPGMA's merges"
+)
+def upgma_merges(data: Data, row: dict[str, float], *, linkage: Linkage = average) -> Groups:
+    """Show your work, from the first merge to the last. Which cluster does each merge make? If
+    pairs tie, take any, and keep to it in the next part."""
+    history.require_showable(data)
+    return history.as_groups(data, cluster(history.carried_on(data, row), linkage))
+
+
+@problem.part(
+    MergedMatrices(lambda data: len(data.taxa), history.matrix_count),
+    points=4,
+    follows=(merged_distances, upgma_merges),
+    title="The matrix after each merge",
+)
+def upgma_matrices(
+    data: Data, row: dict[str, float], groups: Groups, *, linkage: Linkage = average
+) -> list[Distances]:
+    """Give the whole matrix of distances between the clusters after
+    {% if taxa | length > 8 %}each of the first six merges{% else %}each merge but the
+    last{% endif %}. The first has {{ taxa | length - 1 }} rows, and each of the others has one
+    fewer than the one before."""
+    merges = history.as_merges(data, groups)[: history.matrix_count(data)]
+    agree = history.merged_pair(data, row) == list(merges[0][:2])
+    start = history.carried_on(data, row) if agree else data.distances
+    return [table for _, table in reductions(start, merges, linkage)]
+
+
+@problem.part(
     Vector(Number(places=3), size=lambda data: len(data.taxa) - 1, any_order=True),
-    points=2,
+    points=1,
     title="UPGMA's heights",
 )
 def upgma_heights(data: Data, *, linkage: Linkage = average) -> list[float]:
@@ -129,7 +226,9 @@ def upgma(
     write: TreeWriter = to_newick,
 ) -> str:
     """Given a list of 2 to 6 names and a square array of their distances, return the UPGMA tree as
-    Newick text, with branch lengths right to three decimals. There will be no ties."""
+    Newick text, with branch lengths right to three decimals. The first merge may be tied, with one
+    taxon equally close to two others: merge it with the one that comes first in the list. No later
+    merge is tied."""
     merges = cluster(distances, linkage)
     return write(taxa, merges, [merge.height for merge in merges])
 

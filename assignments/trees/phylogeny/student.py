@@ -11,6 +11,7 @@ Matrix = np.typing.NDArray[np.float64]
 given = original()
 pair_symbols, quartet = given.pair_symbols, given.quartet
 taxa, distances = given.taxa, given.distances
+metric_taxa, metric_distances = taxa, distances
 
 # %% three_taxon_edges
 if makes("edges_exchanged"):
@@ -75,6 +76,36 @@ elif makes("wrong_sums_compared"):
 else:
     is_additive = all(abs(s[2] - s[1]) < 1e-9 for s in all_sums)
 
+# %% metric_slack
+# A class that shares one matrix has no second one.
+names2, d2 = globals().get("metric_taxa", taxa), globals().get("metric_distances", distances)
+metric_slack = min(
+    d2[i, k] + d2[k, j] - d2[i, j]
+    for i, j, k in (
+        product(range(len(d2)), repeat=3)
+        if makes("repeated_taxon")
+        else permutations(range(len(d2)), 3)
+    )
+)
+
+# %% violating_quartet
+for i, j, k, m in list(combinations(range(len(d2)), 4))[:: 1 if makes("first_quartet") else -1]:
+    three = sorted([d2[i, j] + d2[k, m], d2[i, k] + d2[j, m], d2[i, m] + d2[j, k]])
+    if three[2] - three[0 if makes("first_quartet") else 1] > 1e-9:
+        break
+violating_quartet = [names2[row] for row in (i, j, k, m)]
+
+# %% violating_sums
+violating_sums = three
+
+# %% violation_argument
+"""
+The matrix is symmetric and positive off its zero diagonal. I checked the triangle inequality for
+every three taxa: the smallest slack is above 0, so it is a metric. In a tree, two of a quartet's
+sums cover the four outer paths once and the inner path twice, so the two largest are equal. In my
+quartet they differ, and a tree for all the taxa would have to fit these four, so there is none.
+"""
+
 # %% merged_distances
 a, b = min(combinations(range(len(taxa)), 2), key=lambda pair: distances[pair])
 merged_distances = {
@@ -90,6 +121,35 @@ merged_distances = {
 }
 
 
+# %% upgma_merges
+def gap(one: list[int], other: list[int]) -> Any:
+    block = distances[np.ix_(one, other)]
+    if makes("single_linkage"):
+        return block.min()
+    elif makes("complete_linkage"):
+        return block.max()
+    elif makes("wpgma"):
+        return weight[one] @ block @ weight[other]
+    else:
+        return block.mean()
+
+
+groups = [[row] for row in range(len(taxa))]
+if makes("wpgma"):
+    weight = np.ones(len(taxa))
+upgma_merges, tables = [], []
+while len(groups) > 1:
+    one, other = min(combinations(groups, 2), key=lambda pair: gap(*pair))
+    groups = [group for group in groups if group not in (one, other)] + [one + other]
+    if makes("wpgma"):
+        weight[one + other] /= 2
+    upgma_merges.append([taxa[row] for row in one + other])
+    tables.append([[gap(g, h) if g != h else 0 for h in groups] for g in groups])
+
+# %% upgma_matrices
+upgma_matrices = tables[:-1][:6]
+
+
 # %% upgma_heights
 def build(names: list[str], matrix: Matrix) -> tuple[list[float], str]:
     d = {(a, b): matrix[i][j] for i, a in enumerate(names) for j, b in enumerate(names)}
@@ -97,7 +157,10 @@ def build(names: list[str], matrix: Matrix) -> tuple[list[float], str]:
     height = dict.fromkeys(names, 0)
     levels = []
     while len(size) > 1:
-        a, b = min(combinations(size, 2), key=d.__getitem__)
+        if makes("later_of_a_tie"):
+            a, b = min(list(combinations(size, 2))[::-1], key=d.__getitem__)
+        else:
+            a, b = min(combinations(size, 2), key=d.__getitem__)
         h = d[a, b] if makes("height_not_halved") else d[a, b] / 2
         if makes("height_as_edge"):
             new = f"({a}:{h:.4f},{b}:{h:.4f})"

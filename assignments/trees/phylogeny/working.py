@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from biograde import Figure, Step, Table, figures
-from biograde.assignments.trees.data import MAX_SHOWN_TAXA
 from biograde.assignments.trees.phylogeny.data import Data
+from biograde.assignments.trees.phylogeny.history import matrix_count
 from biograde.assignments.trees.phylogeny.problem import (
     four_point_sums,
     is_additive,
     is_metric,
+    metric_slack,
     three_taxon_edges,
     triangle_slack,
     upgma_heights,
+    upgma_matrices,
     upgma_tree,
+    violating_quartet,
+    violating_sums,
 )
 from biograde.reference import phylogeny as clustering
 
@@ -61,26 +65,53 @@ def additivity_steps(data: Data) -> Iterator[Step]:
         yield Step(f"In `quartet` the two largest sums, {largest:g} and {middle:g}, differ.")
 
 
-@upgma_heights.working
-def merge_steps(data: Data) -> Iterator[Step]:
-    if len(data.taxa) > MAX_SHOWN_TAXA:
-        rows = [[data.taxa[m.left], data.taxa[m.right], m.distance, m.height] for m in data.upgma]
-        table = Table(
-            ["cluster of", "cluster of", "distance", "height"], range(1, len(data.taxa)), rows
-        )
-        yield Step("The merges, in order. Each cluster goes by its first taxon.", table)
-        return
-    clusters = clustering.singletons(len(data.taxa))
-    for merge in data.upgma:
+@metric_slack.working
+def second_triangle_steps(data: Data) -> Iterator[Step]:
+    return triangle_steps(data.misfit)
+
+
+@violating_quartet.working
+def search_steps(data: Data) -> Iterator[Step]:
+    yield Step("Go through the quartets, and stop at any whose two largest sums differ.")
+
+
+@violating_sums.working
+def violation_steps(data: Data) -> Iterator[Step]:
+    yield from sum_steps(data.misfit)
+    _, middle, largest = sorted(four_point_sums.solve(data.misfit))
+    yield Step(
+        f"The two largest, {largest:g} and {middle:g}, differ. In a tree both would be the four "
+        "outer paths plus twice the inner one. Another quartet has sums of its own."
+    )
+
+
+@upgma_matrices.working
+def matrix_steps(data: Data) -> Iterator[Step]:
+    yield Step(
+        "A new cluster's row is the mean of its two halves' rows, each weighted by its number of "
+        "taxa. The other distances stay as they are."
+    )
+    merges = data.upgma[: matrix_count(data)]
+    for merge, stage in zip(merges, clustering.reductions(data.distances, merges), strict=True):
+        clusters, table = stage
         names = {members[0]: "+".join(data.taxa[i] for i in members) for members in clusters}
         labels = list(names.values())
         yield Step(
-            f"The closest clusters are `{names[merge.left]}` and `{names[merge.right]}`, at "
-            f"{merge.distance:.6g}{' (a tie)' * merge.tied}. "
-            f"They join at height {merge.height:.6g}.",
-            Table(labels, labels, clustering.between(data.distances, clusters), digits=6),
+            f"The least distance is {merge.distance:.6g}{' (a tie)' * merge.tied}, and that merge "
+            f"makes `{names[merge.left]}`.",
+            Table(labels, labels, table, digits=6),
         )
-        clusters = clustering.merged(clusters, merge)
+
+
+@upgma_heights.working
+def merge_steps(data: Data) -> Iterator[Step]:
+    rows = [[data.taxa[m.left], data.taxa[m.right], m.distance, m.height] for m in data.upgma]
+    columns = ["cluster of", "cluster of", "distance", "height"]
+    yield Step(
+        "Each node is at half the distance between the two clusters that it joins. Here a cluster "
+        "goes by its first taxon.",
+        Table(columns, range(1, len(data.taxa)), rows, digits=6),
+    )
 
 
 @upgma_tree.working

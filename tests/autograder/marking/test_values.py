@@ -67,7 +67,7 @@ def test_a_function_earns_by_hidden_input_and_nothing_by_the_example():
     broken = Result(failure=Failure("error", "ZeroDivisionError"))
     mark = mark_function(suite, [Trial(example, [right[0], broken, *right[2:]])])
     assert (mark.verdict, mark.credit) == (Verdict.PARTLY, 7 / 8)
-    assert "nobody of type B or AB" in mark.detail
+    assert "nobody of type B" in mark.detail
 
 
 def test_the_note_on_form_is_the_same_for_right_and_wrong_answers():
