@@ -35,9 +35,16 @@ def _edited_since(assignment: "Assignment", scheme: Scheme) -> bool:
 
 
 def _differing(assignment: "Assignment", scheme: Scheme) -> set[str]:
-    """The problems in which the stored answers would now get other credit."""
+    """The problems in which the course's files would now make another answer right or wrong.
+
+    Partial credit is no evidence of an edit, nor is a built-in problem: an upgrade changes those.
+    """
+    chosen = zip(assignment.file.sections, assignment.settings.problems, strict=True)
+    editable = {
+        section.name for section, its in chosen if section.problem.own_code or its.precision
+    }
     book, found = assignment.book, set()
-    for saved in marks.saved(book, assignment.name):
+    for saved in marks.saved(book, assignment.name) if editable else ():
         answers, work = (
             marks.answers_of(book, saved.submission, saved.variant),
             marks.work_of(book, saved),
@@ -47,6 +54,6 @@ def _differing(assignment: "Assignment", scheme: Scheme) -> set[str]:
             found |= {
                 assignment.questions[id].problem
                 for id in now.keys() & work.marks.keys()
-                if now[id].credit != work.marks[id].credit
+                if (now[id].credit == 1) != (work.marks[id].credit == 1)
             }
-    return found
+    return found & editable

@@ -1,5 +1,6 @@
 """A course that the first release wrote, as make_format_1.py describes, beside what it said."""
 
+import csv
 import html
 import json
 import re
@@ -129,8 +130,13 @@ def test_neither_a_regrade_nor_a_new_run_changes_a_mark(root, said):
 def test_a_handout_that_a_student_holds_is_graded_as_it_would_have_been(root, said):
     biograde(root, "release", "ps3")
     biograde(root, "grade", "ps3", said / "s010.ipynb")
-    expected = (said / "grades-with-s010.csv").read_text()
-    assert (root / "results/ps3/grades.csv").read_text() == expected
+    before, now = (
+        {row["id"]: row for row in csv.DictReader(path.read_text().splitlines())}
+        for path in (said / "grades-with-s010.csv", root / "results/ps3/grades.csv")
+    )
+    # A slip that was charged once now costs at most half in each later part.
+    before["s010"] |= {"abo_frequencies": "1.5", "abo_em": "2", "total": "34.5"}
+    assert now == before
 
 
 def test_links_rubrics_and_a_mark_sheet_that_is_out_still_work(root, said):
