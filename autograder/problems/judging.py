@@ -1,12 +1,13 @@
 """What one answer to a part earns. Values, and a function's results, are judged alike."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from biograde.autograder.answers.kind import Kind, Unreadable
 from biograde.autograder.answers.plain import to_plain_unbounded
-from biograde.autograder.problems.hooks import Solver, innermost
+from biograde.autograder.problems.hooks import Solver, innermost, signature
+from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.parts import AutomaticPart
 from biograde.autograder.problems.rejection import Rejected
 from biograde.autograder.problems.shapes import leaves
@@ -74,6 +75,13 @@ class Judge:
 
     def is_accepted(self, given: Any) -> bool:
         return bool(self.part.checker and self.ask(self.part.checker, given))
+
+    def is_accepted_under(self, mistake: WrongSolution, given: Any) -> bool:
+        """Whether the answer is right by the mistake's rules, under any tie-break."""
+        checker = self.part.checker
+        if not checker or not mistake.rules or mistake.rules.keys() - signature(checker).rules:
+            return False
+        return bool(self.ask(partial(checker, **mistake.rules), given))
 
     def ask(self, judge: Solver, given: Any) -> Any:
         """An author's judge sees only whole answers, and may refuse one with `require`."""

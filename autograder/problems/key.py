@@ -101,7 +101,7 @@ class PartKey(Judge):
         for name, (origin, _) in ChainMap(*before).items():
             pairs = zip(before, self.earlier, strict=True)
             redone = self.given([m[name][1] if name in m else right for m, right in pairs])
-            mistake = own.get(name) or replace(origin, solve=self.part.solve, kind=None)
+            mistake = own.get(name) or replace(origin, solve=self.part.solve, kind=None, rules={})
             # No solution was written for wrong earlier answers.
             with suppress(Exception), np.errstate(all="ignore"):
                 if (value := redone.call(mistake.solve)) is not None:
@@ -118,4 +118,8 @@ class PartKey(Judge):
         def kind(mistake: WrongSolution) -> Kind:
             return mistake.kind.for_data(self.data) if mistake.kind else self.kind
 
-        return [each for each, wrong in made.items() if kind(each).credit(given, wrong) == 1]
+        return [
+            each
+            for each, wrong in made.items()
+            if kind(each).credit(given, wrong) == 1 or self.is_accepted_under(each, given)
+        ]

@@ -27,6 +27,8 @@ class WrongSolution:
     kind: Kind | None = None
     credit: float = 0
     shortcut: bool = False
+    rules: Mapping[str, Any] = field(default_factory=dict)
+    """Those that it swaps in the part's own solution."""
 
 
 @dataclass(eq=False)
@@ -79,7 +81,7 @@ class Misconception:
         swapped = {name: self.rules[name] for name in rules if name in self.rules}
         if not swapped or (self.only is not None and part.id not in self.only):
             return None
-        return self._in(part, partial(part.solve, **swapped))
+        return replace(self._in(part, partial(part.solve, **swapped)), rules=swapped)
 
     def _in(self, part: SolvedPart, solve: Callable[..., Any]) -> WrongSolution:
         required = self.always and part.id not in self.sometimes

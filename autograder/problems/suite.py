@@ -123,19 +123,20 @@ class Suite:
         """Each misconception's results; None on a case where it breaks down."""
         return {m: [_try(case, m) for case in self.hidden] for m in self.part.wrong_solutions}
 
-    def agreement(self, given: list[Any], wanted: list[Any]) -> list[bool]:
-        return [
-            ours is not None and theirs is not None and case.kind.credit(theirs, ours) == 1
-            for case, theirs, ours in zip(self.hidden, given, wanted, strict=True)
-        ]
+    def _explains(self, mistake: WrongSolution, given: list[Any]) -> bool:
+        return all(
+            result is not None
+            and (case.kind.credit(result, wrong) == 1 or case.is_accepted_under(mistake, result))
+            for case, result, wrong in zip(self.hidden, given, self.mistakes[mistake], strict=True)
+            if wrong is not None
+        )
 
     def diagnose(self, given: list[Any]) -> list[WrongSolution]:
         """The misconceptions that explain every result, and are not simply right."""
         return [
             mistake
-            for mistake, wrong in self.mistakes.items()
-            if sum(self.agreement(given, wrong)) == sum(value is not None for value in wrong)
-            and self.shows(mistake)
+            for mistake in self.mistakes
+            if self._explains(mistake, given) and self.shows(mistake)
         ]
 
     def shows(self, mistake: WrongSolution) -> bool:

@@ -57,6 +57,32 @@ def test_one_half_of_a_judged_pair_earns_nothing(second):
     assert sitting.credits(halves=(sitting.data.read[:1], second)) == [0]
 
 
+def test_a_judge_that_takes_a_rule_names_its_mistake_under_any_tie_break():
+    problem = Problem("pieces", draw)
+
+    @problem.part(Letters(), points=1)
+    def piece(data, *, size=4):
+        """Give any four letters in a row."""
+        return data.read[:size]
+
+    @problem.function(Letters(), points=1)
+    def cut(read, *, size=4):
+        """Give any four letters in a row."""
+        return read[:size]
+
+    @piece.accepts
+    @cut.accepts
+    def fits(data, answer, *, size=4):
+        return len(answer) == size and answer in data.read
+
+    problem.misconception("one_short", "Count again.", size=3, credit=0.25)
+    sitting = Sitting(problem)
+    read = sitting.data.read
+    for size, credits in (4, [1, 1]), (3, [0.25, 0.5]), (2, [0, 0]):
+        answers = {"piece": read[-size:], "cut": lambda read, size=size: read[-size:]}
+        assert sitting.credits(**answers) == credits
+
+
 class Samples(NamedTuple):
     levels: list[float]
     sick: list[bool]
