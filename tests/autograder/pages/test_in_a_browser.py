@@ -39,7 +39,7 @@ def test_every_page_fits_a_phone_and_needs_no_network(room, chromium):
     room.run("publish", "ps3")
     room.run("keys", "ps3", "0042")
     pages = sorted(room.root.glob("[rs]*/ps3/**/*.html"))
-    assert len(pages) == 4
+    assert len(pages) == 5  # Zoë handed in nothing, and has a page of solutions.
     with browser.tab(chromium, browser.PHONE) as page:
         requests = []
         page.on("request", lambda request: requests.append(request.url))
