@@ -40,10 +40,12 @@ from {package}.selfcheck import KINDS, check
 
 OK_FORMAT = False
 name = {part!r}
+kind = eval({kind!r}, dict(KINDS))
+example = {example!r}
 
 @test_case(name="form", success_message={success!r})
 def form(env):
-    check(env, name, eval({kind!r}, dict(KINDS)), {example!r})
+    check(env, name, kind, example)
 """
 _FORM_ONLY = "The answer has the right form. This check does not confirm its value."
 _EXAMPLE_ONLY = "The example works. This check does not confirm the results on other inputs."
@@ -72,7 +74,8 @@ def _trouble(variables: dict[str, Any], part: str, kind: Kind, example: Example 
     if not example:
         plain = _in_time(lambda: read_variable(variables, part))
     elif callable(function := variables.get(part)):
-        result = function(*eval(example[0], {"np": __import__("numpy")}))
+        libraries = {"np": import_module("numpy"), "pd": import_module("pandas")}
+        result = function(*eval(example[0], libraries))
         plain = _in_time(lambda: to_plain(result))
     else:
         return f"{part} is not a function yet. Run the cell that defines it."

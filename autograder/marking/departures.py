@@ -22,6 +22,7 @@ _WORDS: dict[DepartureKind, str] = {
         "Your notebook does not define {names} before its answers, as the handout does. "
         "Grading defined what was missing, but a restarted kernel would not."
     ),
+    "other folder": "A file's folder is not there at grading, so it was read from the notebook's.",
     "install": "Nothing is installed during grading, so the line that installs was skipped.",
     "input": "Nobody can type during grading, so input() fails. Put the value in your code.",
     "debugger": "The debugger was skipped, as nobody can type during grading.",

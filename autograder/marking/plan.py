@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Sized
 from dataclasses import dataclass
 
 from biograde.autograder.intake.model import Work
@@ -78,7 +79,12 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     calls = {name: inputs for r in requests.values() for name, inputs in r.functions.items()}
     prompts = {id: r.prose_under for id, r in requests.items() if r.prose_under is not None}
     files = beside_the_notebook(work, problem_set)
-    held = [*program.sources, *files.values(), *{s.values for s in steps if type(s) is Bind}]
+    held: list[Sized] = [
+        *program.sources,
+        *files.values(),
+        *{s.values for s in steps if type(s) is Bind},
+    ]
+    held += (part for cell in work.cells for part in (cell.attachments, cell.outputs))
     return Plan(
         Job(steps, calls, files, limits),
         work,

@@ -18,7 +18,9 @@ ASSIGNMENT_LABEL, VARIANT_LABEL = "assignment", "variant"
 VARIANT_CODE = re.compile(r"\bv-[0-9a-f]{12}\b")
 """A handout holds its code in its metadata and in the text of its first cells."""
 SETUP_ID = "setup"
-EXPORT = "grader.export(pdf=False)"
+EXPORT = "grader.export(pdf=False, force_save=True)"
+"""Otter zips the file on disk, which without a save may lack the latest work."""
+ANY_EXPORT = re.compile(r"grader\.export\(pdf=False(?:, force_save=True)?\)")
 PLACEHOLDER = "*Write your answer here.*"
 CODE_PLACEHOLDER = "# Write your code here. Staff will mark it."
 MARKER = re.compile(r"<!-- (\w+)-(?:prompt|answer|intro) -->")

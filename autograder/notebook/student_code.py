@@ -10,7 +10,7 @@ from functools import cache
 from biograde.autograder.disk import PACKAGE
 from biograde.autograder.intake.code import STRING_OR_COMMENT
 from biograde.autograder.intake.model import Cell
-from biograde.autograder.notebook.conventions import CHECK, EXPORT
+from biograde.autograder.notebook.conventions import ANY_EXPORT, CHECK
 
 PRELUDE = "import numpy as np"
 """It runs first, so that answers without a set-up cell still work."""
@@ -35,7 +35,7 @@ def to_run(cell: Cell, placeholders: Collection[str]) -> str:
 
 def any_own(sources: Sequence[str]) -> bool:
     """Whether there is code besides the handout's."""
-    return any(source.strip() not in ("", SET_UP, EXPORT) for source in sources)
+    return any(ANY_EXPORT.sub("", source).strip() not in ("", SET_UP) for source in sources)
 
 
 def _is_issued_set_up(source: str) -> bool:

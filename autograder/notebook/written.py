@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.intake.model import Work
 from biograde.autograder.markup.pictures import media_type
-from biograde.autograder.notebook.conventions import CHECK, EXPORT, MARKER, purpose
+from biograde.autograder.notebook.conventions import ANY_EXPORT, CHECK, MARKER, purpose
 from biograde.autograder.notebook.finding import Layout
 from biograde.autograder.notebook.own_words import own_words
 from biograde.autograder.notebook.showing import Gallery, clipped, fenced, joined
@@ -128,9 +128,9 @@ class _Reader:
 
     def _whole(self, place: int) -> str:
         cell = self.cells[place]
-        if not (code := own_words(cell.source).sure.replace(EXPORT, "").strip()):
+        if not (code := ANY_EXPORT.sub("", own_words(cell.source).sure).strip()):
             return ""
-        outputs = () if EXPORT in cell.source else self.gallery.outputs(cell)
+        outputs = () if ANY_EXPORT.search(cell.source) else self.gallery.outputs(cell)
         return joined([fenced(code), *outputs])
 
     def _files(self, answer: str) -> Iterator[str]:

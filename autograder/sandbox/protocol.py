@@ -95,6 +95,7 @@ DepartureKind = Literal[
     "changed data",
     "unread data",
     "given early",
+    "other folder",
     "install",
     "input",
     "debugger",

@@ -9,13 +9,13 @@ import re
 import sys
 import tempfile
 from ast import parse
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from inspect import CO_COROUTINE
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from biograde.autograder.sandbox.inside import shell, standins
+from biograde.autograder.sandbox.inside import other_folders, shell, standins
 from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
 from biograde.autograder.sandbox.inside.figures import Gallery
 from biograde.autograder.sandbox.inside.issued import GUARD, Guard
@@ -79,7 +79,7 @@ class Interpreter:
         asyncio.set_event_loop(loop := asyncio.new_event_loop())
         return loop
 
-    def open(self, cells: list[Run], folder: str) -> None:
+    def open(self, cells: list[Run], folder: str, files: Collection[str]) -> None:
         self._main = sys.modules["__main__"]  # kept alive, as we run within it
         sys.modules["__main__"] = self.module
         sys.argv[:] = ["ipykernel_launcher.py"]
@@ -88,6 +88,9 @@ class Interpreter:
         sys.path.insert(next(libraries, len(sys.path)), "")
         sys.dont_write_bytecode = True
         tempfile.tempdir = folder
+        # Python looks for a module in many folders, and must not find it in the wrong one.
+        if data_files := {name for name in files if not name.endswith(".py")}:
+            other_folders.redirect(data_files, folder, self._depart)
         self._keeps_results = any(c.figures_for or _READS_HISTORY.search(c.source) for c in cells)
 
     def prepare(self, cell: Run) -> Callable[[], None]:

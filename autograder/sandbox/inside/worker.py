@@ -65,7 +65,9 @@ class Worker:
         _unpack(begin.files)
         for name in ("HOME", "TMPDIR", "IPYTHONDIR"):
             os.environ[name] = folder
-        interpreter.open([step for step in begin.steps if isinstance(step, Run)], folder)
+        interpreter.open(
+            [step for step in begin.steps if isinstance(step, Run)], folder, begin.files
+        )
         randomness.seed()
         self._builtins, self._their_builtins = _BUILTINS.copy(), {}  # type: ignore[var-annotated]
 

@@ -90,6 +90,8 @@ def test_each_is_marked_on_their_own_files_whatever_they_hand_in(room):
     room.hand_in("c", with_answers(room.handout("c"), by_hand), "run.ipynb")
     room.grade()
     assert [room.total(id) for id in "abc"] == [3, 3, 1]
+    page = room.result("a", "feedback.html")
+    assert "@r0" in page and "2,000 rows" in page and len(page) < 60_000
 
 
 def test_the_data_cell_is_short_and_the_handout_names_the_files(room):

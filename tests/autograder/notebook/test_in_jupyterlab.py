@@ -91,8 +91,6 @@ def test_from_the_handout_to_a_mark(portal, tmp_path):
             editor = lab.cell(f"{WRITTEN}-answer").locator(".cm-content")
             editor.evaluate(PASTE, encoded(png("red", (61, 43))))
             expect(editor).to_contain_text("attachment:")
-            page.keyboard.press("Control+s")
-            until(lambda: '"attachments"' in notebook.read_text())
             for early in folder.glob("*.zip"):
                 early.unlink()
             lab.menu("Run", "Run All Cells")
