@@ -24,24 +24,30 @@ def _own_problems() -> Path | None:
 
 
 @click.command("list")
-@click.argument("problem", required=False)
-def list_problems(problem: str | None) -> None:
-    """Show the problems, or one PROBLEM's parts and sizes."""
-    from biograde.autograder.problems.bank import find_problem, problem_files
-    from biograde.autograder.problems.section import Section
+@click.argument("name", required=False)
+def list_problems(name: str | None) -> None:
+    """Show the assignments and problems, or the parts and sizes of one."""
+    from biograde.autograder.course.outline import outline
+    from biograde.autograder.rendering import render
+
+    own = _own_problems()
+    say(_in_detail(name, own) if name else render("outline.txt", outline=outline(own)))
+
+
+def _in_detail(name: str, own: Path | None) -> str:
+    from biograde.autograder.course.assignment_file import sections_to_list
     from biograde.autograder.rendering import render
     from biograde.autograder.sources.generated.source import describe
 
-    own = _own_problems()
-    problems = [find_problem(name, own) for name in ([problem] if problem else problem_files(own))]
-    listed = [(each, describe(Section.whole(each)).values()) for each in problems]
-    say(
+    return "\n\n".join(
         render(
             "bank.txt",
-            problems=listed,
-            fields=lambda each: get_type_hints(Section.whole(each).record),
-            detailed=bool(problem),
+            problem=section.problem,
+            questions=describe(section).values(),
+            sizes=section.problem.sizes | dict(section.sizes),
+            fields=get_type_hints(section.record),
         ).rstrip()
+        for section in sections_to_list(name, own)
     )
 
 

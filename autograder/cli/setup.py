@@ -26,16 +26,29 @@ from biograde.autograder.errors import InputError
     "--from", "earlier", type=PATH, help="Copy this course's assignments, for a new term."
 )
 def init(folder: Path, earlier: Path | None) -> None:
-    """Make a course, ready to release and edit."""
-    from biograde.autograder.course.assignment_file import assignment_paths
+    """Make a course, with a term of assignments ready to release and edit."""
     from biograde.autograder.course.folder import Course
+    from biograde.autograder.course.outline import outline
     from biograde.autograder.course.start import init_course
+    from biograde.autograder.rendering import render
 
-    course = init_course(folder, Course(earlier) if earlier else None)
-    names = list(assignment_paths(course.problems))
-    say(f"Made a course in {folder}, with the assignments {some(names)}.")
+    term = outline(init_course(folder, Course(earlier) if earlier else None).problems)
+    say(f"Made a course in {folder}. Students see only the assignments that you release.\n")
+    say(render("outline.txt", outline=term))
     say("Check the time zone in course.toml and the dates in assignments/. Then, in that folder:")
-    say(f"  biograde release {names[-1] if names else 'NAME'} --roster FILE")
+    first = term.assignments[0].name if term.assignments else "NAME"
+    say(f"  biograde release {first} --roster FILE")
+
+
+@click.command()
+@click.argument("ready", metavar="ASSIGNMENT")
+@click.option("--name", help="What to call it in this course.")
+def add(ready: str, name: str | None) -> None:
+    """Add a ready assignment that this course lacks. `list` shows them."""
+    from biograde.autograder.course.start import add_ready
+
+    path = add_ready(the_course(), ready, name or ready)
+    say(f"Wrote {path}. Set its due date, then: biograde release {path.stem} --roster FILE")
 
 
 @click.command()

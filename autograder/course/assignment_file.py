@@ -43,6 +43,8 @@ def read_assignment(name: str, folder: Path, recorded: Mapping[str, Points] = {}
     """`recorded` gives the parts and points that each built-in problem had at the release."""
     paths = assignment_paths(folder)
     if name not in paths:
+        if name in assignment_paths(BUILT_IN):
+            raise InputError(f"{folder}: {name} is not in this course. Run: biograde add {name}")
         raise InputError(f"{folder}: {unknown('assignment', name, paths)}")
     path = paths[name]
     raw = read_toml(path)
@@ -113,3 +115,11 @@ def sections_named(name: str | None, own: Path | None) -> list[Section]:
     sections = [s for each in assignments for s in read_assignment(each, folder).sections]
     others = problems.keys() - {section.name for section in sections}
     return sections + [Section.whole(find_problem(each, own)) for each in sorted(others)]
+
+
+def sections_to_list(name: str, own: Path | None) -> list[Section]:
+    """A problem comes before an assignment of its name, and a ready one shows before it is added."""
+    if name in problem_files(own):
+        return [Section.whole(find_problem(name, own))]
+    only_ready = own and name in assignment_paths(BUILT_IN).keys() - assignment_paths(own).keys()
+    return sections_named(name, None if only_ready else own)

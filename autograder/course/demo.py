@@ -22,8 +22,8 @@ from biograde.autograder.sandbox.protocol import Runner
 from biograde.autograder.tables import write_csv
 
 STUDENTS = 30
-OPEN = "ps3"
-"""A visitor can hand this one in. The other has closed, and its solutions are out."""
+OPEN, CLOSED = "ps3", "motifs"
+"""A visitor can hand in the first. The solutions of the second are out."""
 _ROSTER = simulated.simulated_roster(STUDENTS)
 VISITOR = _ROSTER[0].id
 
@@ -42,7 +42,8 @@ def visitors_work(course: Course) -> Path:
 def run_assignments(
     course: Course, runner: Runner, progress: Progress
 ) -> Iterator[tuple[Assignment, Summary]]:
-    for name, file in reversed(assignment_paths(course.problems).items()):
+    for name in (OPEN, CLOSED):
+        file = assignment_paths(course.problems)[name]
         file.write_text(_settings(name) + file.read_text("utf-8"), "utf-8")
         assignment = release(course, name, _ROSTER, "demo").assignment
         note_edits(assignment, "demo")

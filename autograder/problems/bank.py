@@ -5,6 +5,7 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from biograde.autograder.disk import PACKAGE
@@ -23,7 +24,14 @@ _DECLARES = re.compile(rb"^problem\s*[:=]|\bProblem\(", re.MULTILINE)
 
 def problem_files(own: Path | None) -> dict[str, Path]:
     """The file that declares each problem."""
-    return _declared_in(BUILT_IN) | (_declared_in(own) if own else {})
+    return _built_in() | (_declared_in(own) if own else {})
+
+
+@cache
+def _built_in() -> dict[str, Path]:
+    """Each has a folder, so none of the bank's files needs reading to find them."""
+    files = (file for depth in (1, 2) for file in BUILT_IN.glob("[!._]*/" * depth + MAIN_FILE))
+    return dict(sorted((file.parent.name, file) for file in files))
 
 
 def _declared_in(folder: Path) -> dict[str, Path]:
@@ -50,7 +58,7 @@ def find_problem(name: str, own: Path | None = None) -> Problem:
         return problem
     if own and (own / f"{name}.py").is_file():
         raise InputError(_undeclared(name, own / f"{name}.py"))
-    if file := _declared_in(BUILT_IN).get(name):
+    if file := _built_in().get(name):
         return _load(name, file, BUILT_IN, _BUILT_IN_PACKAGE)
     raise InputError(unknown("problem", name, problem_files(own)))
 
