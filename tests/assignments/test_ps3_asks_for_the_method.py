@@ -17,6 +17,8 @@ from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems import records
 from biograde.autograder.problems.bank import BUILT_IN
 from biograde.autograder.problems.key import Key
+from biograde.autograder.problems.section import Section
+from biograde.autograder.problems.variants import draw
 
 SEEDS = range(12)
 
@@ -101,6 +103,14 @@ def test_upgmas_work_agrees_with_scipy_and_follows_from_a_slip():
         merges, matrices = work(d, taxa)
         earned = credits(key, merged_distances=row, upgma_merges=merges, upgma_matrices=matrices)
         assert earned == [approx(2 / 3), 1, 1], seed
+
+
+@pytest.mark.parametrize("taxa", [4, 9, 20])
+def test_the_simulated_student_is_right_at_other_sizes(taxa):
+    section = Section.whole(bench.section("phylogeny").problem, sizes={"taxa": taxa})
+    drawn = draw(section, np.random.default_rng(0))
+    marks = bench.mark_cells("phylogeny", drawn, right_answers(["phylogeny"]))
+    assert {mark.verdict for mark in marks.values()} == {Verdict.CORRECT}
 
 
 def test_invented_merges_are_not_followed():

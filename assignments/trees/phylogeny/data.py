@@ -133,15 +133,16 @@ def draw(rng: Generator, taxa: int = 5) -> Data:
     distances = additive_distances(rng, taxa)
     # Both yes/no answers should be near even, and a metric that fits no tree must occur too.
     kind = rng.random()
-    if kind > 0.45:
+    if kind > 0.42:
         distances = with_noise(rng, distances)
-        if kind > 0.55:
+        if kind > 0.51:
             start, _, end, slack = metric.tightest_triangle(distances)
             distances[start, end] = distances[end, start] = (
                 distances[start, end] + slack + rng.integers(2, 25)
             )
-    first, second, *_ = clustering.cluster(distances)
-    require(first.left in second[:2], "a second merge that needs the distances after the first")
+    if taxa <= 6:  # Else half of so few heights could be read straight off the matrix.
+        first, second, *_ = clustering.cluster(distances)
+        require(first.left in second[:2], "a second merge that needs the distances after the first")
     data = personal(rng, taxon_names(rng, taxa), distances)
     require(data.triangle.slack != 0, "no triangle that is exactly flat")
     require(data.is_metric or not data.is_additive, "an additive matrix to be metric")
