@@ -103,30 +103,18 @@ def solve(
 @click.argument("assignment", required=False)
 @click.option("--variants", type=click.IntRange(1), default=200, show_default=True)
 def verify(assignment: str | None, variants: int) -> None:
-    """Test an assignment, a problem, or all of them, on fresh variants."""
+    """Test an assignment, a problem, or all of them, with right, wrong and damaged answers."""
     from biograde.autograder.course.assignment_file import sections_named
-    from biograde.autograder.problems.variants import is_fixed
     from biograde.autograder.rendering import render
     from biograde.autograder.sources.generated.verify import never_seen, verify_section
 
     failed = []
     for section in sections_named(assignment, _own_problems()):
         with progress(section.name, variants) as tick:
-            findings = verify_section(section, variants, tick)
-        personal = not is_fixed(section)
-        faults = findings.faults(personal=personal, generated=not section.file)
-        unseen = never_seen(section, findings)
-        say(
-            render(
-                "verify.txt",
-                section=section,
-                findings=findings,
-                faults=faults,
-                unseen=unseen,
-                personal=personal,
-            )
-        )
-        failed += [section.name] * bool(faults)
+            verdict = verify_section(section, variants, tick)
+        unseen = never_seen(section, verdict.findings)
+        say(render("verify.txt", section=section, unseen=unseen, **vars(verdict)))
+        failed += [section.name] * bool(verdict.faults)
     if failed:
         raise InputError(f"Failed: {some(failed)}.")
 

@@ -95,6 +95,8 @@ def release(name: str, roster: Path | None, original: bool, redraw: bool, rename
             say(f"{label}: {some(people, 50)}.")
     if roster and lists_staff_too(roster):
         say("This list does not tell teachers from students. Take staff out: biograde drop ID")
+    for warning in dict.fromkeys(done.warnings):
+        say(f"Warning: {warning}")
     if done.added:
         say(f"Earlier students' handouts gained {some(done.added)}. Send them again.")
     say(f"Handouts: {done.assignment.folder('handouts')}/<id>/{name}.ipynb ({written} written)")

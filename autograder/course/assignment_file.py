@@ -1,9 +1,14 @@
 """An assignment's TOML file, checked and joined to its problems."""
 
+import copy
 import dataclasses
+import inspect
 import math
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -12,14 +17,17 @@ from biograde.autograder.course.settings import (
     AssignmentSettings,
     ProblemSettings,
     as_settings,
+    place_in,
     read_toml,
 )
 from biograde.autograder.errors import InputError, unknown
-from biograde.autograder.problems.authoring import Part
+from biograde.autograder.problems.authoring import Part, Problem
 from biograde.autograder.problems.bank import BUILT_IN, find_problem, problem_files
 from biograde.autograder.problems.section import Section
 
 Points = Mapping[str, float]
+Locate = Callable[..., str]
+"""Gives the file and line of a setting, from the keys that lead to it."""
 
 
 @dataclass(frozen=True)
@@ -49,45 +57,92 @@ def read_assignment(name: str, folder: Path, recorded: Mapping[str, Points] = {}
     path = paths[name]
     raw = read_toml(path)
     settings = as_settings(path, raw, AssignmentSettings)
-    try:
-        sections = tuple(_section(chosen, folder, recorded) for chosen in settings.problems)
+    sections = tuple(
+        _section(chosen, folder, recorded, partial(place_in, path, n))
+        for n, chosen in enumerate(settings.problems)
+    )
+    with _at(lambda: str(path)):
         _check_names(sections)
-        for limit, value in msgspec.structs.asdict(settings.limits).items():
-            if not 0 < value < math.inf:
-                raise InputError(f"the limit {limit} must be above 0.")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    for limit, value in msgspec.structs.asdict(settings.limits).items():
+        if not 0 < value < math.inf:
+            raise InputError(f"{place_in(path, None, limit)}: the limit {limit} must be above 0.")
     stated = {limit: float(value) for limit, value in sorted(raw.get("limits", {}).items())}
     return AssignmentFile(path, settings, sections, stated)
 
 
-def _section(chosen: ProblemSettings, folder: Path, recorded: Mapping[str, Points]) -> Section:
-    problem = find_problem(chosen.name, None if folder == BUILT_IN else folder)
-    for id in (*(chosen.parts or ()), *chosen.points, *chosen.precision):
-        if id not in problem.parts:
-            raise InputError(f"in {problem.name}: {unknown('part', id, problem.parts)}")
-    problem.check_sizes(chosen.sizes, has_file=bool(chosen.data))
+@contextmanager
+def _at(locate: Locate, *keys: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{locate(*keys)}: {error}") from None
+
+
+def _check_settings(chosen: ProblemSettings, problem: Problem, locate: Locate) -> None:
+    for setting in ("parts", "points", "precision", "titles", "prompts"):
+        for id in getattr(chosen, setting) or ():
+            if id not in problem.parts:
+                cause = unknown("part", id, problem.parts)
+                raise InputError(f"{locate(setting, id)}: in {problem.name}: {cause}")
+    for size, value in chosen.sizes.items():
+        with _at(locate, "sizes", size):
+            problem.check_sizes({size: value}, has_file=bool(chosen.data))
     if chosen.sample and not (chosen.data and problem.sample):
         cause = "needs a data file" if problem.sample else "is not offered by this problem"
-        raise InputError(f"in {problem.name}: sample {cause}.")
+        raise InputError(f"{locate('sample')}: in {problem.name}: sample {cause}.")
+
+
+def _section(
+    chosen: ProblemSettings, folder: Path, recorded: Mapping[str, Points], locate: Locate
+) -> Section:
+    with _at(locate, "name"):
+        problem = find_problem(chosen.name, None if folder == BUILT_IN else folder)
+    _check_settings(chosen, problem, locate)
     # An edit of the course's own problem is meant for this class, and an upgrade is not.
     as_released = {} if problem.own_code else recorded.get(problem.name, {})
     points = {**as_released, **chosen.points}
-    parts = {id: _adjusted(part, points, chosen) for id, part in problem.parts.items()}
+    parts = {id: _adjusted(part, points, chosen, locate) for id, part in problem.parts.items()}
     asked = tuple(
         part for id, part in parts.items() if id in (chosen.parts or as_released or parts)
     )
     file = folder / chosen.data if chosen.data else None
-    return Section(problem, parts, asked, chosen.sizes, file, chosen.sample)
+    reworded = _reworded(problem, chosen, locate)
+    edited = bool(chosen.precision or chosen.prompts or chosen.intro)
+    return Section(reworded, parts, asked, chosen.sizes, file, chosen.sample, edited)
 
 
-def _adjusted(part: Part, points: Points, chosen: ProblemSettings) -> Part:
+def _reworded(problem: Problem, chosen: ProblemSettings, locate: Locate) -> Problem:
+    if chosen.title is None and chosen.intro is None:
+        return problem
+    own = copy.copy(problem)  # Other assignments share the original.
+    own.title = chosen.title or problem.title
+    if chosen.intro is not None:
+        own.intro, own.place = _text(chosen.intro, locate, "intro"), locate("intro")
+    return own
+
+
+def _text(text: str, locate: Locate, *keys: str) -> str:
+    # In double quotes, TOML reads the start of \frac, \beta, \times or \rho as an escape.
+    if set(text) & set("\f\b\r") or re.search(r"\S *\t[a-z]", text):
+        raise InputError(
+            f"{locate(*keys)}: a backslash in {keys[-1]} was read as an escape. Put the text in "
+            "single quotes, as in '''...'''."
+        )
+    return inspect.cleandoc(f"\n{text}")
+
+
+def _adjusted(part: Part, points: Points, chosen: ProblemSettings, locate: Locate) -> Part:
     if precision := chosen.precision.get(part.id):
         try:
             part = part.with_precision(**msgspec.to_builtins(precision))
         except TypeError as error:
-            raise InputError(f"{part.id} has no precision: {error}.") from None
-    return dataclasses.replace(part, points=points.get(part.id, part.points))
+            place = locate("precision", part.id)
+            raise InputError(f"{place}: {part.id} has no precision: {error}.") from None
+    if prompt := chosen.prompts.get(part.id):
+        text, place = _text(prompt, locate, "prompts", part.id), locate("prompts", part.id)
+        part = dataclasses.replace(part, prompt=text, reworded_at=place)
+    title = chosen.titles.get(part.id, part.title)
+    return dataclasses.replace(part, title=title, points=points.get(part.id, part.points))
 
 
 def _check_names(sections: Iterable[Section]) -> None:

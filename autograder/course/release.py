@@ -19,9 +19,16 @@ from biograde.autograder.gradebook import history, issued_files, releases, roste
 from biograde.autograder.gradebook.releases import Release, Variant
 from biograde.autograder.lms.roster import merge
 from biograde.autograder.notebook.conventions import variant_code
+from biograde.autograder.problems.parts import FunctionPart
 from biograde.autograder.problems.records import files_in
+from biograde.autograder.problems.section import Section
 from biograde.autograder.scoring.facts import AnyFact, Published, Released
-from biograde.autograder.sources.generated.drawing import Drawer, DrawnData, data_settings
+from biograde.autograder.sources.generated.drawing import (
+    Drawer,
+    DrawnData,
+    data_settings,
+    stated_settings,
+)
 from biograde.autograder.sources.generated.source import describe
 from biograde.autograder.student import Student
 
@@ -33,6 +40,8 @@ class ReleaseReport:
     added: Sequence[str]
     """Problems that earlier students' handouts gained."""
     roster: RosterChanges
+    warnings: Sequence[str]
+    """Faults in what students hold already. They must not keep a newcomer from a handout."""
 
 
 def release(
@@ -51,7 +60,7 @@ def release(
     with locks.exclusive(course.root), TemporaryDirectory(prefix="biograde-") as waiting:
         before = _starting_point(course, name, original, redraw)
         file = read_assignment(name, course.problems, before.parts)
-        _require_same_data(file, before, original)
+        warnings = _require_same_data(file, before, original)
         known = roster.students(book)
         students, issued = merge(known, listed, rename=rename), releases.codes(book, name)
         changes, codes = roster_changes(known, students), {} if redraw else issued
@@ -64,11 +73,13 @@ def release(
         }
         held = {id: releases.variant(book, code) for id, code in codes.items() if wanted}
 
-        drawer = Drawer(course.secret_for(name, before.round), before.original, Path(waiting))
+        secret = course.secret_for(name, before.round)
+        drawer = Drawer(secret, before.original, Path(waiting), before.sources)
+        warnings += _require_sound(file, before, drawer.verify)
         after = _completed(before, file, drawer)
         taken = (bytes(data) for variant in held.values() for data in variant.data.values())
         drawn = dict(drawer.data(wanted, taken, tick))
-        _require_sound(file, drawer)
+        warnings += _require_sound(file, before, drawer.faults)
 
         with book.transaction():
             if redraw:
@@ -82,7 +93,7 @@ def release(
                 issued_files.save(book, name, each, Path(waiting, each).read_bytes())
             _log(course, file, who, changes.to_store, len(drawn), redraw)
     gained = [section.name for section in added] if codes else []
-    return ReleaseReport(Assignment.open(course, name), len(newcomers), gained, changes)
+    return ReleaseReport(Assignment.open(course, name), len(newcomers), gained, changes, warnings)
 
 
 def _starting_point(course: Course, name: str, original: bool, redraw: bool) -> Release:
@@ -103,12 +114,20 @@ def _require_no_work(course: Course, name: str) -> None:
         )
 
 
-def _require_same_data(file: AssignmentFile, before: Release, original: bool) -> None:
-    changed = [
-        f"the sizes or data of {section.name} changed after"
-        for section in file.sections
-        if section.name in before.sources and before.sources[section.name] != data_settings(section)
-    ]
+def _require_same_data(file: AssignmentFile, before: Release, original: bool) -> list[str]:
+    """Returns a warning where an edit cannot be told from an upgrade of a built-in problem."""
+    changed, warnings = [], []
+    for section in file.sections:
+        name = section.name
+        if name not in before.sources or before.sources[name] == data_settings(section):
+            continue
+        if not section.problem.own_code and name not in before.stated:
+            warnings.append(
+                f"{name} or its settings have changed since the release. Students keep their "
+                "data, and newcomers' is drawn with the present settings."
+            )
+        elif section.problem.own_code or before.stated[name] != stated_settings(section):
+            changed.append(f"the sizes or data of {name} changed after")
     if original and not before.original:
         changed.append("--original was not given when")
     if changed:
@@ -116,6 +135,7 @@ def _require_same_data(file: AssignmentFile, before: Release, original: bool) ->
             f"{file.path}: {changed[0]} students were issued their data. Change it back, or pass "
             "--redraw to replace every student's handout."
         )
+    return warnings
 
 
 def _completed(before: Release, file: AssignmentFile, drawer: Drawer) -> Release:
@@ -123,19 +143,29 @@ def _completed(before: Release, file: AssignmentFile, drawer: Drawer) -> Release
     sources, inputs, parts = dict(before.sources), dict(before.inputs), dict(before.parts)
     for section in file.sections:
         inputs |= drawer.hidden_inputs(section, inputs)
-        if section.name not in sources:
-            sources[section.name] = data_settings(section)
+        sources[section.name] = data_settings(section)
         if not section.problem.own_code:
             defaults = {id: part.points for id, part in section.problem.parts.items()}
             asked = {part.id: defaults[part.id] for part in section.asked}
             parts[section.name] = asked | parts.get(section.name, defaults)
-    return replace(before, sources=sources, inputs=inputs, parts=parts)
+    stated = before.stated | {section.name: stated_settings(section) for section in file.sections}
+    return replace(before, sources=sources, inputs=inputs, parts=parts, stated=stated)
 
 
-def _require_sound(file: AssignmentFile, drawer: Drawer) -> None:
+def _require_sound(
+    file: AssignmentFile, before: Release, faults_of: Callable[[Section], list[str]]
+) -> list[str]:
+    """Returns the faults of the problems that students hold, which it is too late to refuse."""
+    warnings = []
     for section in file.sections:
-        if faults := drawer.faults(section):
-            raise InputError(f"{file.path}: {section.name} fails its checks: {faults[0]}.")
+        if not (faults := faults_of(section)):
+            continue
+        said = "\n  ".join([f"{section.name} fails its checks:", *faults])
+        gains_function = any(p.id not in before.inputs for p in section.asked_of(FunctionPart))
+        if section.name not in before.sources or gains_function:
+            raise InputError(f"{file.path}: {said}")
+        warnings.append(said)
+    return warnings
 
 
 def _save_variant(

@@ -16,6 +16,7 @@ from biograde.autograder.sandbox.protocol import Limits
 END_OF_DAY = time(23, 59, 59)
 T = TypeVar("T", bound=Struct)
 Points = Annotated[float, Meta(ge=0, le=10_000)]
+Wording = Annotated[str, Meta(min_length=1)]
 
 
 class CourseSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,6 +38,10 @@ class ProblemSettings(Struct, frozen=True, forbid_unknown_fields=True):
     sizes: dict[str, Any] = {}
     data: str | None = None
     sample: bool = False
+    title: str | None = None
+    intro: str | None = None
+    titles: dict[str, Wording] = {}
+    prompts: dict[str, Wording] = {}
 
 
 class AssignmentSettings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,7 +95,29 @@ def as_settings(path: Path, raw: dict[str, Any], shape: type[T]) -> T:
     try:
         return msgspec.convert(raw, shape)
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: {_explain(str(error), shape)}") from None
+        problem = re.search(r"\$\.problems\[(\d+)\]", str(error))
+        stranger = re.findall("unknown field `(.*?)`", str(error))
+        keys = stranger or re.findall(r"\.(\w+)", str(error).partition(" - at ")[2])[-1:]
+        place = place_in(path, int(problem[1]) if problem else None, *keys)
+        raise InputError(f"{place}: {_explain(str(error), shape)}") from None
+
+
+def place_in(path: Path, problem: int | None, *words: str) -> str:
+    """The file and the line that the words lead to in turn, under the nth `[[problems]]`.
+
+    tomllib keeps no line numbers, so they are looked for. Without a match, it is the file alone.
+    """
+    lines = read_bounded(path, MB).decode("utf-8-sig").split("\n")
+    tables = [n for n, line in enumerate(lines) if re.match(r"\s*\[\[\s*problems\s*\]\]", line)]
+    bounds = [*tables, len(lines)]
+    start, end = 0, len(lines)
+    if problem is not None and problem < len(tables):
+        start, end = bounds[problem : problem + 2]
+    found = start if start in tables and problem is not None else None
+    for word in words:
+        as_key = re.compile(rf"""^[^#]*?(?<![\w-]){re.escape(word)}["']?\s*(?:[=.,\]]|$)""")
+        found = next((n for n in range(found or start, end) if as_key.match(lines[n])), found)
+    return str(path) if found is None else f"{path}, line {found + 1}"
 
 
 def _explain(complaint: str, shape: type[Struct]) -> str:

@@ -15,6 +15,8 @@ class Release(Struct, frozen=True):
     inputs: dict[str, Inputs] = {}
     parts: dict[str, dict[str, float]] = {}
     """Each built-in problem's parts and their points at the time, which an upgrade may change."""
+    stated: dict[str, str] = {}
+    """For each problem, a digest of the settings that the instructor chose. 0.1.0 kept none."""
 
 
 class Variant(Struct, frozen=True):

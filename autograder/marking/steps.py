@@ -42,7 +42,11 @@ class Program:
             for cell in data.cells
             if cell.untouched
         }
-        placeholders = {question.answer_cell().source for question in problem_set.questions()}
+        issued = [question.answer_cell() for question in problem_set.questions()]
+        placeholders = {cell.source: cell.helpers for cell in issued}
+        for place, cell in enumerate(layout.cells):
+            if cell.kind == "code" and (helpers := placeholders.get(cell.source.strip())):
+                untouched[place] = helpers
         self.sources = [
             untouched[place] if place in untouched else to_run(cell, placeholders)
             for place, cell in enumerate(layout.cells)

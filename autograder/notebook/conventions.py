@@ -3,10 +3,12 @@
 Students hold handouts for a whole term, so whatever was once written must stay readable.
 """
 
+import ast
 import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from biograde.autograder.intake.model import Cell
@@ -36,6 +38,8 @@ class AnswerCell:
 
     kind: Literal["code", "text"]
     source: str
+    helpers: str = ""
+    """The start of the source that is no answer, and so is run even if the cell is untouched."""
 
 
 TEXT_CELL = AnswerCell("text", PLACEHOLDER)
@@ -48,6 +52,14 @@ def variable_cell(name: str) -> AnswerCell:
 
 def function_cell(name: str, parameters: Sequence[str]) -> AnswerCell:
     return AnswerCell("code", f"def {name}({', '.join(parameters)}):\n    ...")
+
+
+@cache
+def starter_cell(source: str) -> AnswerCell:
+    """An author's starter code, whose last statement defines the answer."""
+    *helpers, _ = ast.parse(source).body
+    end = helpers[-1].end_lineno if helpers else 0
+    return AnswerCell("code", source, "\n".join(source.split("\n")[:end]))
 
 
 def variant_code(digest: bytes) -> str:

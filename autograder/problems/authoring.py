@@ -7,7 +7,9 @@ from typing import Any, Literal, TypeVar
 
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.errors import InputError, unknown
-from biograde.autograder.problems.hooks import Solver, docstring_of, innermost, name_of, signature
+from biograde.autograder.problems import declarations
+from biograde.autograder.problems.blame import AuthorError, callers_place, place_of
+from biograde.autograder.problems.hooks import Solver, docstring_of, name_of, signature
 from biograde.autograder.problems.misconceptions import Misconception
 from biograde.autograder.problems.parts import (
     AutomaticPart,
@@ -18,6 +20,7 @@ from biograde.autograder.problems.parts import (
     WrittenPart,
 )
 from biograde.autograder.problems.rejection import Rejected, require
+from biograde.autograder.problems.sizes import declared_ranges, size_trouble
 
 __all__ = ["FunctionPart", "Part", "Problem", "Rejected", "ValuePart", "WrittenPart", "require"]
 A = TypeVar("A", bound=AutomaticPart)
@@ -50,8 +53,10 @@ class Problem:
         self.parts: dict[str, Part] = {}
         self.automatic: list[AutomaticPart] = []
         self.misconceptions: list[Misconception] = []
-        self.source = Path(innermost(draw).__code__.co_filename)
-        """The file that declares it. The bank corrects this, as `draw` may be imported."""
+        self.place = callers_place()
+        """The file and line that word the introduction."""
+        self.source = Path(self.place.rpartition(", line ")[0])
+        """The file that declares it."""
         self.own_code = ""
         """A digest of the course's code that it is made of. It is empty for a built-in problem."""
 
@@ -62,18 +67,28 @@ class Problem:
         points: float,
         title: str = "",
         follows: ValuePart | Sequence[ValuePart] = (),
+        starter: str = "",
     ) -> Callable[[Solver], ValuePart]:
         """The function's name is the student's variable, and its docstring the prompt.
 
         It takes the data, then the answers to the parts that it `follows`, in their order.
+        `starter` is the code that the student's answer cell starts with.
         """
         earlier = follows if isinstance(follows, Iterable) else (follows,)
 
         def register(solve: Solver) -> ValuePart:
-            heading = _heading(solve, title)
-            return self._add_automatic(
-                ValuePart(*heading, points, kind, solve, follows=tuple(p.id for p in earlier))
+            id, heading, prompt = _heading(solve, title)
+            if not all(isinstance(each, ValuePart) and each.id in self.parts for each in earlier):
+                raise AuthorError(
+                    f"the part {id} can follow only this problem's earlier values. Name their "
+                    "functions, without quotes: follows=first or follows=[first, second]."
+                )
+            part = ValuePart(
+                id, heading, prompt, points, kind, solve, follows=tuple(p.id for p in earlier)
             )
+            declarations.check_parameters(id, solve, part.parameters)
+            part.starter = declarations.starter_code(id, starter, None)
+            return self._add_automatic(part)
 
         return register
 
@@ -87,6 +102,7 @@ class Problem:
         cases: Solver | None = None,
         edges: Sequence[Any] | Mapping[str, Any] = (),
         example: Any = None,
+        starter: str = "",
     ) -> Callable[[Solver], FunctionPart]:
         """The student writes this function. It is called on `hidden` inputs: the `edges`, and
         the rest from `cases(rng)`, by default the problem's draw. Give `edges` as a dict to have
@@ -101,9 +117,10 @@ class Problem:
         def register(solve: Solver) -> FunctionPart:
             heading = _heading(solve, title)
             draw = cases or self.draw
-            return self._add_automatic(
-                FunctionPart(*heading, points, kind, solve, draw, hidden, named, example)
-            )
+            part = FunctionPart(*heading, points, kind, solve, draw, hidden, named, example)
+            declarations.check_hidden(part.id, hidden, len(named))
+            part.starter = declarations.starter_code(part.id, starter, part.parameters)
+            return self._add_automatic(part)
 
         return register
 
@@ -119,10 +136,16 @@ class Problem:
     ) -> WrittenPart:
         """A part that staff mark. A plot or code is answered in a code cell, which is run."""
         if form not in ("words", "plot", "code"):
-            raise ValueError(f'the form of {id} must be "words", "plot" or "code", not {form!r}')
+            raise AuthorError(f'the form of {id} must be "words", "plot" or "code", not {form!r}')
+        declarations.check_points(id, points)
+        if not isinstance(rubric, Mapping) or (rubric and not points):
+            raise AuthorError(
+                f"the rubric of {id} shares out the part's points. Give the part some, and a "
+                'rubric such as {"Names the assumption": 1}.'
+            )
         shares = {item: value / points for item, value in rubric.items()}
         heading = id, title or _title(id), inspect.cleandoc(prompt)
-        return self._add(WrittenPart(*heading, points, shares, form))
+        return self._add(WrittenPart(*heading, points, shares, form, place=callers_place()))
 
     def misconception(
         self,
@@ -149,59 +172,63 @@ class Problem:
         a way round the method, and not a slip within it.
         """
         if any(name == each.name for each in self.misconceptions):
-            raise ValueError(f"the misconception {name} is declared twice; give it parts with .on")
+            raise AuthorError(f"the misconception {name} is declared twice; give it parts with .on")
         only = None if parts is None else {part.id for part in parts}
         optional = {part.id for part in sometimes}
         declared = Misconception(name, hint, rules, only, optional, always, credit, shortcut)
+        declared.place = callers_place()
         self.misconceptions.append(declared)
         return declared
 
     def check_misconceptions(self) -> None:
-        """Raise ValueError for one that could never be named, as after a misspelt rule."""
+        """Raise AuthorError for one that could never be named, as after a misspelt rule."""
         for part in self.automatic:  # A part may have been used before all were declared.
             vars(part).pop("wrong_solutions", None)
         taken = {rule for part in self.automatic for rule in signature(part.solve).rules}
         for each in self.misconceptions:
             if unused := sorted(each.rules.keys() - taken):
-                raise ValueError(
+                raise AuthorError(
                     f"the misconception {each.name} swaps {unused[0]}, but no solution takes that "
-                    f"rule. Give one a keyword-only parameter: (data, *, {unused[0]}=...)."
+                    f"rule. Give one a keyword-only parameter: (data, *, {unused[0]}=...).",
+                    each.place,
                 )
             if not any(each.solution_of(part) for part in self.automatic):
-                raise ValueError(
+                raise AuthorError(
                     f"the misconception {each.name} shows in no part. Give it a rule to swap, or "
-                    "a wrong solution with .on(part)."
+                    "a wrong solution with .on(part).",
+                    each.place,
                 )
 
     def _add_automatic(self, part: A) -> A:
-        part.known = self.misconceptions
+        declarations.check_kind(part.id, part.kind)
+        part.known, part.place = self.misconceptions, place_of(part.solve)
         self.automatic.append(self._add(part))
         return part
 
     def _add(self, part: P) -> P:
         if part.id in self.parts or not part.id.isidentifier():
-            raise ValueError(f"{part.id!r} must be a Python name that no other part has")
+            raise AuthorError(f"{part.id!r} is no Python name, or is taken. Rename the part.")
         self.parts[part.id] = part
         return part
 
     @property
     def sizes(self) -> dict[str, Any]:
         """The sizes that an assignment can set, with their defaults."""
-        functions = (f for f in (self.sample, self.read, self.draw) if f is not None)
-        return {name: value for f in functions for name, value in signature(f).defaults.items()}
+        return {name: v for f in self._sources for name, v in signature(f).defaults.items()}
+
+    @property
+    def _sources(self) -> list[Solver]:
+        return [each for each in (self.sample, self.read, self.draw) if each is not None]
 
     def check_sizes(self, sizes: Mapping[str, Any], *, has_file: bool) -> None:
-        defaults = self.sizes if sizes else {}
+        defaults, ranges = (self.sizes, declared_ranges(self._sources)) if sizes else ({}, {})
         for name, value in sizes.items():
             if name not in defaults:
                 raise InputError(f"in {self.name}: {unknown('size', name, defaults)}")
             if not has_file and name not in signature(self.draw).defaults:
                 raise InputError(f"in {self.name}: {name} applies only to a data file of your own.")
-            wanted = type(defaults[name])
-            if wanted in (int, bool, str) and type(value) is not wanted:
-                raise InputError(f"in {self.name}: {name} must be a value like {defaults[name]!r}.")
-            if wanted is int and value < 1:
-                raise InputError(f"in {self.name}: {name} must be at least 1.")
+            if trouble := size_trouble(name, value, defaults[name], ranges.get(name)):
+                raise InputError(f"in {self.name}: {trouble}")
 
 
 def _title(name: str) -> str:
@@ -211,5 +238,5 @@ def _title(name: str) -> str:
 def _heading(solve: Solver, title: str) -> tuple[str, str, str]:
     name, prompt = name_of(solve), docstring_of(solve)
     if not prompt:
-        raise ValueError(f"{name} needs a docstring, which is its prompt")
+        raise AuthorError(f"the part {name} has no prompt. Write one as its docstring.")
     return name, title or _title(name), prompt

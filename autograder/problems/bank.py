@@ -2,23 +2,27 @@
 
 import importlib
 import re
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from biograde.autograder.disk import PACKAGE
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems import own_code
 from biograde.autograder.problems.authoring import Problem, Rejected
+from biograde.autograder.problems.blame import (
+    BUILT_IN,
+    BUILT_IN_PACKAGE,
+    AuthorError,
+    blame,
+    place_of,
+)
 from biograde.autograder.problems.hooks import innermost, name_of
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.simulation import SIMULATED
 
-BUILT_IN = PACKAGE / "assignments"
+__all__ = ["BUILT_IN", "authors_errors", "find_problem", "problem_files"]
 MAIN_FILE = "problem.py"
-_BUILT_IN_PACKAGE = "biograde.assignments"
 _DECLARES = re.compile(rb"^problem\s*[:=]|\bProblem\(", re.MULTILINE)
 
 
@@ -59,7 +63,7 @@ def find_problem(name: str, own: Path | None = None) -> Problem:
     if own and (own / f"{name}.py").is_file():
         raise InputError(_undeclared(name, own / f"{name}.py"))
     if file := _built_in().get(name):
-        return _load(name, file, BUILT_IN, _BUILT_IN_PACKAGE)
+        return _load(name, file, BUILT_IN, BUILT_IN_PACKAGE)
     raise InputError(unknown("problem", name, problem_files(own)))
 
 
@@ -72,18 +76,19 @@ def _load(name: str, file: Path, folder: Path, package: str) -> Problem:
             for each in (file, *beside)
         ]
     except Exception as error:
-        raise InputError(blame(error, file)) from None
+        raise InputError(_with_remedy(error, file, name)) from None
     problem = getattr(main, "problem", None)
     if not isinstance(problem, Problem) or problem.name != name:
         raise InputError(_undeclared(name, file))
     if "return" not in innermost(problem.draw).__annotations__:
         raise InputError(
-            f"{file}: annotate what {name_of(problem.draw)} returns, the data's class."
+            f"{place_of(problem.draw)}: annotate what {name_of(problem.draw)} returns, "
+            "the data's class."
         )
     try:
         problem.check_misconceptions()
-    except ValueError as error:
-        raise InputError(f"{file}: {error}") from None
+    except AuthorError as error:
+        raise InputError(blame(error, file)) from None
     problem.source = file
     return problem
 
@@ -92,23 +97,11 @@ def _undeclared(name: str, file: Path) -> str:
     return f'{file}: it must define problem = Problem("{name}", draw).'
 
 
-def blame(error: Exception, file: Path) -> str:
-    """An error in an author's code, as one line that says where. The default place is `file`."""
-    where = str(file)
-    if isinstance(error, SyntaxError) and error.filename and Path(error.filename).is_file():
-        return f"{error.filename}, line {error.lineno}: {type(error).__name__}: {error.msg}"
-    authors = _BUILT_IN_PACKAGE if file.is_relative_to(BUILT_IN) else own_code.PREFIX
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals.get("__name__", "").startswith(authors):
-            where = f"{frame.f_code.co_filename}, line {line}"
-    cause = re.sub(rf"{own_code.PREFIX}\w+", "assignments", str(error))
-    if isinstance(error, ImportError):
-        cause += (
-            ". Import your own files by their relative names, as `.data` beside this one or "
-            "`..data` in the folder above, and a built-in problem's as "
-            "`biograde list PROBLEM` shows"
-        )
-    return f"{where}: {type(error).__name__}: {cause}"
+def _with_remedy(error: Exception, file: Path, problem: str) -> str:
+    said = blame(error, file)
+    if isinstance(error, AuthorError | ImportError):
+        return said
+    return f"{said}. Mend it, then run: biograde verify {problem}"
 
 
 @contextmanager
@@ -119,9 +112,11 @@ def authors_errors(section: Section) -> Iterator[None]:
     except (InputError, OSError):
         raise
     except Rejected as error:
+        part = section.parts.get(error.part)
+        where = section.file or (part.place if part else section.problem.source)
         raise InputError(
-            f"{section.file or section.problem.source}: {error.part} of {section.name} needs "
+            f"{where}: {error.part} of {section.name} needs "
             f"{error}. Change the data, or leave that part out."
         ) from None
     except Exception as error:
-        raise InputError(blame(error, section.problem.source)) from error
+        raise InputError(_with_remedy(error, section.problem.source, section.name)) from error

@@ -6,7 +6,9 @@ from typing import Any
 
 from biograde.autograder.answers.kind import Kind, Unreadable
 from biograde.autograder.answers.plain import to_plain_unbounded
-from biograde.autograder.problems.hooks import Solver, innermost, signature
+from biograde.autograder.problems import forms
+from biograde.autograder.problems.blame import AuthorError, on_behalf_of, run_hook
+from biograde.autograder.problems.hooks import Solver, signature
 from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.parts import AutomaticPart
 from biograde.autograder.problems.rejection import Rejected
@@ -38,22 +40,51 @@ class Judge:
 
     @cached_property
     def answer(self) -> Any:
-        plain = to_plain_unbounded(self.returned)
-        # A named tuple has names, but its order is fixed.
-        listed = list(plain.values()) if hasattr(self.returned, "_fields") else plain
-        try:
-            if not (trouble := self.kind.misfit(listed)):
-                return self.kind.read(plain)
-        except Unreadable as error:
-            trouble = f"does not fit its type, {type(self.kind).__name__}. {error}".rstrip(".")
-        code = getattr(innermost(self.part.solve), "__code__", None)
-        line = f" (line {code.co_firstlineno})" if code else ""
-        raise ValueError(f"the answer to {self.part.id}{line} {trouble}.")
+        return self._read_from(self.part.solve, self.returned)
+
+    def _read_from(self, hook: Solver, value: Any) -> Any:
+        with on_behalf_of(hook, self.part.id):
+            plain = to_plain_unbounded(value)
+            # A named tuple has names, but its order is fixed.
+            listed = list(plain.values()) if hasattr(value, "_fields") else plain
+            try:
+                if not (trouble := self.kind.misfit(listed)):
+                    return self.kind.read(plain)
+            except Unreadable as error:
+                trouble = (
+                    f"does not fit its type, {type(self.kind).__name__}. {error} Return "
+                    f"{self.kind.describe()}, or choose another answer type"
+                )
+            raise AuthorError(f"the answer to {self.part.id} {trouble}.")
 
     @cached_property
     def alternatives(self) -> Sequence[Any]:
-        found = self.call(self.part.alternatives) if self.part.alternatives else ()
-        return [self.standard(value) for value in found]
+        hook = self.part.alternatives
+        return [self._read_from(hook, value) for value in self.all_from(hook)] if hook else []
+
+    def all_from(self, hook: Solver) -> list[Any]:
+        """What a hook yields that takes the solution's parameters."""
+        with on_behalf_of(hook, self.part.id):
+            return list(self.call(hook))
+
+    def for_author(self, value: Any, annotation: Any) -> Any:
+        """An answer as the solution would return it, unless a hook is annotated otherwise."""
+        if not isinstance(value, list | dict) or forms.fits(value, annotation):
+            return value
+        return forms.like(value, self.returned) if self._can_be_reshaped else value
+
+    @cached_property
+    def _can_be_reshaped(self) -> bool:
+        """Not where the standard form is laid out otherwise, as a graph's may be."""
+        try:
+            return bool(self.standard(forms.like(self.answer, self.returned)) == self.answer)
+        except (TypeError, ValueError):
+            return False
+
+    def show_to(self, hook: Solver, given: Any) -> Any:
+        """Call a hook that takes the data and an answer."""
+        answer = self.for_author(given, forms.declared_type(hook, 1))
+        return run_hook(hook, self.part.id, (self.data, answer))
 
     def credit(self, given: Any) -> float:
         best = self.kind.credit(given, self.answer)
@@ -86,6 +117,6 @@ class Judge:
     def ask(self, judge: Solver, given: Any) -> Any:
         """An author's judge sees only whole answers, and may refuse one with `require`."""
         try:
-            return 0 if self.kind.flaw(given) else judge(self.data, given)
+            return 0 if self.kind.flaw(given) else self.show_to(judge, given)
         except Rejected:
             return 0

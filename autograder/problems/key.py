@@ -11,7 +11,9 @@ import numpy as np
 
 from biograde.autograder.answers.kind import Kind
 from biograde.autograder.problems import records
+from biograde.autograder.problems.blame import on_behalf_of, run_hook
 from biograde.autograder.problems.files import Contents, File, no_contents
+from biograde.autograder.problems.forms import declared_type
 from biograde.autograder.problems.hooks import Solver, signature
 from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.misconceptions import WrongSolution
@@ -53,7 +55,8 @@ class Key:
 
     def kind(self, part: ValuePart) -> Kind:
         if part.id not in self._kinds:
-            self._kinds[part.id] = part.kind.for_data(self.data)
+            with on_behalf_of(part.solve, part.id):
+                self._kinds[part.id] = part.kind.for_data(self.data)
         return self._kinds[part.id]
 
     def part_keys(self) -> Iterator["PartKey"]:
@@ -75,8 +78,12 @@ class PartKey(Judge):
 
     def call(self, hook: Solver) -> Any:
         """A hook may leave out the earlier answers that it does not need."""
-        taken = signature(hook).taken(["", *self.part.follows])
-        return hook(self.data, *self.earlier[: max(0, taken - 1)])
+        taken = signature(hook).taken(self.part.parameters)
+        answers = [
+            key.for_author(answer, declared_type(hook, n) or declared_type(self.part.solve, n))
+            for n, key, answer in zip(range(1, taken), self.followed, self.earlier, strict=False)
+        ]
+        return run_hook(hook, self.part.id, [self.data, *answers][:taken])
 
     @cached_property
     def mistakes(self) -> dict[WrongSolution, Any]:

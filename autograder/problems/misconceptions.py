@@ -6,6 +6,8 @@ from functools import partial
 from typing import Any, Protocol
 
 from biograde.autograder.answers.kind import Kind
+from biograde.autograder.problems.blame import AuthorError
+from biograde.autograder.problems.declarations import check_parameters
 from biograde.autograder.problems.hooks import S, signature
 
 
@@ -14,6 +16,9 @@ class SolvedPart(Protocol):
 
     @property
     def solve(self) -> Callable[..., Any]: ...
+
+    @property
+    def parameters(self) -> tuple[str, ...]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +48,7 @@ class Misconception:
     always: bool = True
     credit: float = 0
     shortcut: bool = False
+    place: str = ""
     _written: dict[str, WrongSolution] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -68,6 +74,7 @@ class Misconception:
 
         def register(solve: S) -> S:
             for part in parts:
+                check_parameters(part.id, solve, part.parameters)
                 self._written[part.id] = replace(self._in(part, solve), **stated)
             return solve
 
@@ -92,7 +99,7 @@ class Misconception:
 
 def _check_credit(name: str, credit: float) -> None:
     if not isinstance(credit, int | float) or not 0 <= credit < 1:
-        raise ValueError(
+        raise AuthorError(
             f"the credit of {name} is a share of the part's points. Give one from 0 to below 1, "
-            "such as 0.5"
+            "such as 0.5."
         )

@@ -14,7 +14,7 @@ from typing import Any
 from biograde.autograder.fingerprint import fingerprint
 
 PREFIX = "course_problem_"
-_WORDING = ("intro", "title", "credit", "hint", "prompt")
+_WORDING = ("intro", "title", "credit", "hint", "prompt", "starter")
 
 
 def python_files(folder: Path) -> list[Path]:

@@ -3,13 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar, get_args
 
 from biograde.autograder.answers.kind import Kind
+from biograde.autograder.errors import unknown
 from biograde.autograder.figures.figure import Figure
+from biograde.autograder.problems.blame import AuthorError, place_of
+from biograde.autograder.problems.declarations import check_parameters, check_points
 from biograde.autograder.problems.exposition import Step
 from biograde.autograder.problems.hooks import S, Solver, name_of, signature
 from biograde.autograder.problems.misconceptions import Misconception, WrongSolution
+
+Damage = Literal[
+    "one entry changed",
+    "one entry missing",
+    "the keys renamed",
+    "half left out",
+    "a copy of the input",
+    "the answer for other data",
+]
+"""The ways in which `verify` spoils a right answer."""
+OTHER_TIES = "one way to break ties"
 
 
 @dataclass
@@ -21,8 +35,13 @@ class Part:
     points: float
     follows: tuple[str, ...] = field(default=(), kw_only=True)
     """The parts whose answers it builds on."""
+    place: str = field(default="", kw_only=True)
+    """The file and line that declare it."""
+    reworded_at: str = field(default="", kw_only=True)
+    """The file and line of an assignment's own prompt."""
 
     def __post_init__(self) -> None:
+        check_points(self.id, self.points)
         self.points = float(self.points)
 
     @cached_property
@@ -38,12 +57,28 @@ class Part:
 class AutomaticPart(Part):
     kind: Kind
     solve: Solver
+    starter: str = field(default="", kw_only=True)
     known: list[Misconception] = field(default_factory=list, kw_only=True)
     """All of the problem's misconceptions, in a list that its parts share."""
     alternatives: Solver | None = field(default=None, kw_only=True)
     checker: Solver | None = field(default=None, kw_only=True)
+    allowed: tuple[str, ...] = field(default=(), kw_only=True)
     steps: Callable[..., Iterable[Step]] | None = field(default=None, kw_only=True)
     drawing: Callable[..., Figure | None] | None = field(default=None, kw_only=True)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """What the solution is given."""
+        raise NotImplementedError
+
+    @property
+    def judges(self) -> list[Solver]:
+        """The author's own code that is given a student's answer to mark."""
+        return [self.checker] if self.checker else []
+
+    @property
+    def is_scored(self) -> bool:
+        return False
 
     @cached_property
     def wrong_solutions(self) -> list[WrongSolution]:
@@ -67,6 +102,7 @@ class AutomaticPart(Part):
 
         def register(solve: S) -> S:
             declared = Misconception(name or name_of(solve), hint, credit=credit, shortcut=shortcut)
+            declared.place = place_of(solve)
             self.known.append(declared)
             return declared.on(self, always=always, kind=kind)(solve)
 
@@ -74,6 +110,7 @@ class AutomaticPart(Part):
 
     def also_right(self, alternatives: S) -> S:
         """Yield other right answers, such as other tie-breaks. Takes the solution's parameters."""
+        check_parameters(self.id, alternatives, self.parameters)
         self.alternatives = alternatives
         return alternatives
 
@@ -82,16 +119,27 @@ class AutomaticPart(Part):
 
         For a function, the data is the case.
         """
+        check_parameters(self.id, checker, ("data", "answer"))
         self.checker = checker
         return checker
 
+    def allow(self, *changes: str) -> None:
+        """Tell `verify` that what it found is meant, such as full marks with "half left out"."""
+        known = (*get_args(Damage), OTHER_TIES)
+        for change in changes:
+            if change not in known:
+                raise AuthorError(f"in the part {self.id}: {unknown('finding', change, known)}")
+        self.allowed += changes
+
     def working(self, steps: S) -> S:
         """Yield the Steps of the worked solution. Takes the solution's parameters."""
+        check_parameters(self.id, steps, self.parameters)
         self.steps = steps
         return steps
 
     def figure(self, drawing: S) -> S:
         """Draw `(data, answer)`. The answer may be a student's, so draw nothing from the key."""
+        check_parameters(self.id, drawing, ("data", "answer"))
         self.drawing = drawing
         return drawing
 
@@ -102,8 +150,13 @@ class ValuePart(AutomaticPart):
 
     qualifier: Solver | None = None
 
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("data", *self.follows)
+
     def follows_if(self, qualifier: S) -> S:
         """Say whether wrong earlier answers deserve follow-through. The solution's parameters."""
+        check_parameters(self.id, qualifier, self.parameters)
         self.qualifier = qualifier
         return qualifier
 
@@ -123,6 +176,14 @@ class FunctionPart(AutomaticPart):
         return signature(self.solve).positional
 
     @property
+    def judges(self) -> list[Solver]:
+        return [self.scorer] if self.scorer else super().judges
+
+    @property
+    def is_scored(self) -> bool:
+        return self.scorer is not None
+
+    @property
     def has_one_result(self) -> bool:
         return not (self.checker or self.alternatives or self.scorer)
 
@@ -131,6 +192,7 @@ class FunctionPart(AutomaticPart):
 
         Fields of the case that are not parameters, such as held-out labels, stay with the grader.
         """
+        check_parameters(self.id, scorer, ("case", "answer"))
         self.scorer = scorer
         return scorer
 

@@ -2,10 +2,13 @@
 
 import dataclasses
 import json
+import math
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from biograde.autograder.problems.blame import AuthorError
 from biograde.autograder.problems.files import Contents, File, no_contents
 from biograde.autograder.problems.loaders import LOADERS, PANDAS, Loaded, is_table
 
@@ -18,12 +21,34 @@ def fields_of(record: Any) -> Fields:
         return dict(record._asdict())
     if dataclasses.is_dataclass(record):
         return {field.name: getattr(record, field.name) for field in dataclasses.fields(record)}
+    if isinstance(record, dict):
+        return dict(record)
+    if not hasattr(record, "__dict__"):
+        raise AuthorError(
+            f"data and cases need named fields, which a {type(record).__name__} lacks. Give a "
+            "NamedTuple or a dataclass."
+        )
     return dict(vars(record))
 
 
 def pack(fields: Fields) -> Fields:
     """JSON data from which `unpack` restores the very same types."""
-    return {name: _pack_field(value) for name, value in fields.items()}
+    packed = {}
+    for name, value in fields.items():
+        try:
+            packed[name] = _pack_field(value)
+        except TypeError as error:
+            raise AuthorError(
+                f"the field {name} cannot be stored: {error}. Use numbers, text, lists, tuples, "
+                "sets, dicts, numpy arrays, DataFrames and Files."
+            ) from None
+    return packed
+
+
+def as_stored(packed: Fields) -> Fields:
+    """Written and read back, so that a key is made from what grading will find."""
+    stored: Fields = msgspec.json.decode(msgspec.json.encode(packed))
+    return stored
 
 
 def unpack(packed: Fields, contents: Contents = no_contents) -> Fields:
@@ -60,20 +85,25 @@ def _pack_field(value: Any) -> Any:
 
 def _pack(value: Any) -> Any:
     if isinstance(value, np.generic):
-        return value.item()
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}  # JSON has no such numbers.
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, list):
         return [_pack(item) for item in value]
     if isinstance(value, np.ndarray):
-        return {"array": value.tolist()}
+        is_plain = value.dtype.kind in "biuU" or (
+            value.dtype.kind == "f" and np.isfinite(value).all()
+        )
+        return {"array": value.tolist()} if is_plain else {"packed array": _pack(value.tolist())}
     if isinstance(value, tuple):
         return {"tuple": _pack(list(value))}
     if isinstance(value, set | frozenset):
         return {"set": _pack(sorted(value))}
     if isinstance(value, dict):
         return {"dict": [[_pack(key), _pack(item)] for key, item in value.items()]}
-    raise TypeError(f"data cannot hold a {type(value).__name__}; use built-in types and arrays")
+    raise TypeError(f"it holds a {type(value).__name__}")
 
 
 def _unpack(value: Any) -> Any:
@@ -82,6 +112,10 @@ def _unpack(value: Any) -> Any:
             return [_unpack(item) for item in value]
         case {"array": rows}:
             return np.array(rows)
+        case {"packed array": rows}:
+            return np.array(_unpack(rows))
+        case {"float": text}:
+            return float(text)
         case {"tuple": items}:
             return tuple(_unpack(items))
         case {"set": items}:
@@ -115,8 +149,10 @@ def literal(value: Any) -> str:
             width = max(max(map(len, row)) for row in cells)
             lines = (", ".join([cell.rjust(width) for cell in row]) for row in cells)
             return "np.array([\n" + "".join(f"    [{line}],\n" for line in lines) + "])"
-        case {"array": items}:
+        case {"array": items} | {"packed array": items}:
             return f"np.array({literal(items)})"
+        case {"float": text}:
+            return str(text).replace("inf", "np.inf").replace("nan", "np.nan")
         case {"tuple": items}:
             return _wrapped(
                 "(", [literal(item) for item in items], ",)" if len(items) == 1 else ")"

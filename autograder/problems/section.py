@@ -25,6 +25,8 @@ class Section:
     file: Path | None = None
     """The instructor's own data."""
     sampled: bool = False
+    edited: bool = False
+    """Whether the assignment changes any precision or wording."""
 
     @classmethod
     def whole(cls, problem: Problem, **settings: Any) -> "Section":
@@ -33,6 +35,13 @@ class Section:
     @property
     def name(self) -> str:
         return self.problem.name
+
+    @property
+    def is_as_shipped(self) -> bool:
+        """Whether it is a built-in problem just as biograde's own tests verify it."""
+        defaults = self.problem.sizes
+        resized = any(value != defaults[name] for name, value in self.sizes.items())
+        return not (self.problem.own_code or self.file or self.edited or resized)
 
     def asked_of(self, kind: type[P]) -> list[P]:
         """For the code of one kind of part, which works on its own parts alone."""

@@ -11,13 +11,16 @@ import numpy as np
 from msgspec import Struct
 
 from biograde.autograder.answers.kind import Kind
+from biograde.autograder.answers.plain import to_plain_unbounded
 from biograde.autograder.problems import records
+from biograde.autograder.problems.blame import AuthorError, on_behalf_of, place_of, run_hook
 from biograde.autograder.problems.hooks import Solver, innermost, signature
 from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.parts import FunctionPart
 
 _ROUNDING = 1e-9
+_CONSTANTS = 20
 
 
 class Inputs(Struct, frozen=True):
@@ -40,7 +43,8 @@ class Case(Judge):
 
     @cached_property
     def kind(self) -> Kind:  # type: ignore[override]
-        return self.part.kind.for_data(self.data)
+        with on_behalf_of(self.part.solve, self.part.id):
+            return self.part.kind.for_data(self.data)
 
     @cached_property
     def arguments(self) -> tuple[Any, ...]:
@@ -50,6 +54,13 @@ class Case(Judge):
             raise TypeError(
                 f"{self.part.id} takes {files.pop()}, which is a file. A function takes values: "
                 "give it `cases=` that hold them"
+            )
+        if missing := [name for name in self.part.parameters if name not in fields]:
+            raise AuthorError(
+                f"the function {self.part.id} takes {missing[0]}, but a case has only the fields "
+                f"{', '.join(self.packed)}. Rename the parameter, or give cases=, edges= and "
+                "example= that have it.",
+                self.part.place,
             )
         return tuple(fields[name] for name in self.part.parameters)
 
@@ -64,7 +75,7 @@ class Case(Judge):
 
     def call(self, hook: Solver) -> Any:
         taken = signature(hook).taken(self.part.parameters)
-        return hook(*copy.deepcopy(self.arguments[:taken]))
+        return run_hook(hook, self.part.id, copy.deepcopy(self.arguments[:taken]))
 
     def result(self, solve: Solver) -> Any:
         return self.standard(self.call(solve))
@@ -77,7 +88,10 @@ class Case(Judge):
             return float(super().credit(given) == 1)
         share = float(self.ask(self.part.scorer, given))
         if not -_ROUNDING <= share <= 1 + _ROUNDING:
-            raise ValueError(f"the score of {self.part.id} is {share:g}. Keep it from 0 to 1")
+            raise AuthorError(
+                f"the score of {self.part.id} is {share:g}. Keep it from 0 to 1.",
+                place_of(self.part.scorer),
+            )
         return 1.0 if share > 1 - _ROUNDING else max(0.0, share)
 
 
@@ -139,6 +153,18 @@ class Suite:
             if self._explains(mistake, given) and self.shows(mistake)
         ]
 
+    @cached_property
+    def constant_credit(self) -> float:
+        """The most that a function earns that always returns one of the right results."""
+        shares = []
+        for answer in self.answers[:_CONSTANTS]:
+            plain = to_plain_unbounded(answer)
+            shares.append(sum(_credit_for(case, plain) for case in self.hidden) / len(self.hidden))
+        return self.credit_for_share(max(shares))
+
+    def credit_for_share(self, share: float) -> float:
+        return share if self.part.scorer else self.example.kind.beyond_chance(share)
+
     def shows(self, mistake: WrongSolution) -> bool:
         return any(
             value is not None
@@ -146,6 +172,13 @@ class Suite:
             and case.credit(case.kind.rounded(value)) < 1
             for case, value in zip(self.hidden, self.mistakes[mistake], strict=True)
         )
+
+
+def _credit_for(case: Case, plain: Any) -> float:
+    try:
+        return case.credit(case.kind.read(plain))
+    except Exception:  # If a judge raises this, `verify` says so with the answer that caused it.
+        return 0.0
 
 
 def _try(case: Case, mistake: WrongSolution) -> Any:

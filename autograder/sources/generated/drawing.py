@@ -2,13 +2,14 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
+from numpy.random import Generator
 
-from biograde.autograder.disk import MB, write_atomically
+from biograde.autograder.disk import write_atomically
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest, fingerprint
 from biograde.autograder.marking.marks import numbers_in
@@ -19,13 +20,18 @@ from biograde.autograder.problems.files import File
 from biograde.autograder.problems.records import fields_of, pack
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs
-from biograde.autograder.problems.variants import draw, draw_suite, is_fixed, seeded
+from biograde.autograder.problems.variants import Draw, draw, draw_suite, is_fixed, seeded
+from biograde.autograder.sources.generated.checks.values import FEW_ENTRIES
 from biograde.autograder.sources.generated.value_marks import printed
-from biograde.autograder.sources.generated.verify import Findings, examine, examine_suite
+from biograde.autograder.sources.generated.verify import (
+    Findings,
+    examine,
+    examine_suite,
+    verify_section,
+)
 
-MAX_DATA_BYTES = 1 * MB
-MAX_FILE_BYTES = 50 * MB
 MAX_REDRAWS = 50
+SOUND_TRIES = 5
 Wanted = Mapping[str, Sequence[Section]]
 """The problems that each student lacks."""
 
@@ -47,12 +53,23 @@ def data_settings(section: Section) -> str:
     return fingerprint(section.problem.sizes | dict(section.sizes))
 
 
+def stated_settings(section: Section) -> str:
+    """A digest of those that the instructor chose. No upgrade of biograde changes it."""
+    content = section.file.read_bytes() if section.file else b""
+    return fingerprint(sorted(section.sizes.items()), section.sampled, content)
+
+
 class Drawer:
     """It keeps what it finds on the way, for `faults`."""
 
-    def __init__(self, secret: bytes, original: bool, folder: Path) -> None:
-        """A class's files may not fit in memory, so they go into `folder`, named by digest."""
-        self.secret, self.original, self.folder = secret, original, folder
+    def __init__(
+        self, secret: bytes, original: bool, folder: Path, issued: Collection[str] = ()
+    ) -> None:
+        """A class's files may not fit in memory, so they go into `folder`, named by digest.
+
+        Students hold the `issued` problems already.
+        """
+        self.secret, self.original, self.folder, self.issued = secret, original, folder, issued
         self._findings: dict[str, Findings] = defaultdict(Findings)
         self._fixed: dict[str, DrawnData] = {}
 
@@ -63,7 +80,8 @@ class Drawer:
             if part.id not in known:
                 with authors_errors(section):
                     suite = draw_suite(part, seeded(self.secret, "inputs", part.id))
-                    examine_suite(suite, self._findings[section.name])
+                    found = self._findings[section.name]
+                    examine_suite(suite, found, section.problem, quick=section.is_as_shipped)
                 inputs[part.id] = suite.inputs
         return inputs
 
@@ -80,11 +98,20 @@ class Drawer:
                 yield student, {s.name: self._unshared(student, s, d, taken) for s, d in pairs}
             tick(len(batch))
 
+    def verify(self, section: Section) -> list[str]:
+        """The faults that `verify` finds in the problem itself."""
+        if section.is_as_shipped:
+            return []
+        try:
+            return verify_section(section, original=self.original).faults
+        except InputError as error:
+            if section.name not in self.issued:
+                raise
+            return [str(error)]
+
     def faults(self, section: Section) -> list[str]:
-        findings = self._findings[section.name]
-        findings.data.clear()  # Shared data was drawn again, so it is no failure.
-        personal = not is_fixed(section, original=self.original)
-        return findings.faults(personal=personal, generated=not section.file)
+        """Those that showed on the data and the hidden inputs that were drawn for this class."""
+        return self._findings[section.name].proven()
 
     def _batch(
         self, students: Sequence[str], wanted: Wanted
@@ -96,29 +123,28 @@ class Drawer:
         if section.name in self._fixed:
             return self._fixed[section.name]
         with authors_errors(section):
-            rng = seeded(self.secret, "data", student, section.name, redraws)
-            drawn = draw(section, rng, original=self.original)
-            packed = msgspec.json.encode(drawn.packed)
-            if len(packed) > MAX_DATA_BYTES:
-                raise InputError(
-                    f"{section.file or section.name}: more than {MAX_DATA_BYTES // MB} MB "
-                    "of data is too much for a notebook. Give it to students as a File, or set "
-                    "sample = true or smaller sizes."
-                )
-            files = self._set_aside(section, drawn.key.files)
-            examine(drawn, found)
+            drawn = self._sound(
+                section, seeded(self.secret, "data", student, section.name, redraws), found
+            )
+        packed, files = msgspec.json.encode(drawn.packed), self._set_aside(drawn.key.files)
         if is_fixed(section, original=self.original):
             return self._fixed.setdefault(section.name, DrawnData(packed, {}, files))
         numbers = {k.part.id: numbers_in(printed(k.kind, k.answer)) for k in drawn.key.part_keys()}
         return DrawnData(packed, numbers, files)
 
-    def _set_aside(self, section: Section, files: Sequence[File]) -> list[str]:
-        if (size := sum(len(file.content) for file in files)) > MAX_FILE_BYTES:
-            raise InputError(
-                f"{section.file or section.problem.source}: {section.name} gives each student "
-                f"{size / MB:.1f} MB of files, and the limit is {MAX_FILE_BYTES // MB} MB. "
-                "Set sample = true, or smaller sizes."
-            )
+    def _sound(self, section: Section, rng: Generator, found: Findings) -> Draw:
+        """A fault is the author's to mend. Where it is too late for that, other data is tried."""
+        is_settled = section.is_as_shipped or section.name in self.issued
+        may_redraw = is_settled and not is_fixed(section, original=self.original)
+        for _ in range(SOUND_TRIES if may_redraw else 1):
+            drawn, own = draw(section, rng, original=self.original), Findings()
+            examine(drawn, own, 0 if section.is_as_shipped else FEW_ENTRIES)
+            if not own.failures:
+                break
+        found.add(own)
+        return drawn
+
+    def _set_aside(self, files: Sequence[File]) -> list[str]:
         for file in files:
             if not (path := self.folder / file.digest).exists():
                 write_atomically(path, zlib.compress(file.content, zlib.Z_BEST_SPEED))

@@ -7,11 +7,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from biograde.autograder.answers.carried import source_of
+from biograde.autograder.answers.kind import clip
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.marking.answers import Answers
-from biograde.autograder.marking.marks import Mark
+from biograde.autograder.marking.marks import MAX_SHOWN, Mark
 from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
-from biograde.autograder.notebook.conventions import AnswerCell, function_cell
+from biograde.autograder.notebook.conventions import AnswerCell, function_cell, starter_cell
 from biograde.autograder.notebook.writing import SelfCheck
 from biograde.autograder.problems.authoring import FunctionPart, Problem
 from biograde.autograder.problems.listing import published_code
@@ -22,6 +23,7 @@ from biograde.autograder.sources.generated.allowance import charged
 from biograde.autograder.sources.generated.function_marks import mark_function
 from biograde.autograder.sources.generated.part_question import PartQuestion
 
+MAX_DRAWN_EXAMPLE = 300
 _for_the_class = lru_cache(maxsize=64)
 """Everyone has the same suite, so what is made from it is made once."""
 _ANY_RESULT = "(lambda kind: vars(kind).update(credit=lambda *_: 1) or kind)({})"
@@ -41,6 +43,8 @@ class FunctionQuestion(PartQuestion[FunctionPart]):
         return _example(self.suite)
 
     def answer_cell(self) -> AnswerCell:
+        if self.part.starter:
+            return starter_cell(self.part.starter)
         return function_cell(self.part.id, self.part.parameters)
 
     def self_check(self) -> SelfCheck:
@@ -58,7 +62,19 @@ class FunctionQuestion(PartQuestion[FunctionPart]):
 
     def solution(self) -> Solution | None:
         code = _code(self.key.section.problem, self.part.id)
-        return Solution(code=code) if code else None
+        if self.part.id not in self.suites:
+            return Solution(code=code) if code else None
+        return worked_example(self.suite, code)
+
+
+@_for_the_class
+def worked_example(suite: Suite, code: str) -> Solution:
+    part, example = suite.part, suite.example
+    return Solution(
+        example.all_from(part.steps) if part.steps else [],
+        figure=example.show_to(part.drawing, example.answer) if part.drawing else None,
+        code=code,
+    )
 
 
 @_for_the_class
@@ -72,11 +88,16 @@ def _example(suite: Suite) -> str:
     return render(
         "notebook/example.md",
         part=suite.part,
-        arguments=suite.example.literals,
+        call=suite.example.as_call if fits_in_prompt(suite) else "",
         form=kind.describe(),
         rounded=not kind.exact,
-        result=kind.show(kind.rounded(suite.example.answer)),
+        result=clip(kind.show(kind.rounded(suite.example.answer)), MAX_SHOWN),
     )
+
+
+def fits_in_prompt(suite: Suite) -> bool:
+    """An example that the author wrote is shown whole. A drawn one may be of any size."""
+    return suite.part.example is not None or len(suite.example.as_call) <= MAX_DRAWN_EXAMPLE
 
 
 @_for_the_class

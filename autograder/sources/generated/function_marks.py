@@ -33,7 +33,7 @@ def mark_function(suite: Suite, trials: Sequence[Trial], charged: Collection[str
     return best(marks)
 
 
-def _read(case: Case, result: Result) -> tuple[Any, str]:
+def read_result(case: Case, result: Result) -> tuple[Any, str]:
     """A result in standard form, and what is amiss with its form."""
     if result.failure:
         return None, ""
@@ -48,9 +48,10 @@ def _read(case: Case, result: Result) -> tuple[Any, str]:
 
 def _mark_trial(suite: Suite, trial: Trial, charged: Collection[str]) -> Mark:
     # Only the example is ever shown: what comes of a hidden input could give that input away.
-    example, form = _read(suite.example, trial.examples[0])
+    example, form = read_result(suite.example, trial.examples[0])
     given = [
-        _read(case, result)[0] for case, result in zip(suite.hidden, trial.hidden, strict=True)
+        read_result(case, result)[0]
+        for case, result in zip(suite.hidden, trial.hidden, strict=True)
     ]
     credits = suite.credits(given)
     passed = [credit == 1 for credit in credits]
@@ -67,7 +68,7 @@ def _mark_trial(suite: Suite, trial: Trial, charged: Collection[str]) -> Mark:
     edges = [edge for edge, right in zip(suite.inputs.edges, passed, strict=False) if not right]
     if edges and any(passed):
         detail += f" Among those that failed: {'; '.join(edges)}."
-    credit = share if suite.part.scorer else suite.example.kind.beyond_chance(share)
+    credit = suite.credit_for_share(share)
     if mistakes := suite.diagnose(given):
         verdict, least = Verdict.MISCONCEPTION, allowance(mistakes, charged)
         if least > credit and _took_work(suite, given, mistakes):
@@ -99,7 +100,7 @@ def _smallest_failing(suite: Suite, trial: Trial, passed: Sequence[bool]) -> Fai
         ((case, result) for case, result, right in tried if not right),
         key=lambda pair: len(pair[0].as_call),
     )
-    value, form = _read(case, result)
+    value, form = read_result(case, result)
     actual = result.failure.message if result.failure else form
     if value is not None:
         actual = f"{clip(case.kind.show(value), MAX_SHOWN)}\n{form}".rstrip("\n")

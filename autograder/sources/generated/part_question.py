@@ -13,17 +13,11 @@ from biograde.autograder.marking.question import Explanation, QuestionInfo, Requ
 from biograde.autograder.notebook.conventions import AnswerCell
 from biograde.autograder.notebook.writing import SelfCheck
 from biograde.autograder.problems.authoring import Problem
-from biograde.autograder.problems.bank import blame
+from biograde.autograder.problems.blame import blame
 from biograde.autograder.problems.key import Key
-from biograde.autograder.problems.parts import P
-from biograde.autograder.problems.records import fields_of
+from biograde.autograder.problems.parts import P, Part
 from biograde.autograder.problems.suite import Suite
-from biograde.autograder.rendering import fill
-
-
-def with_data(text: str, key: Key) -> str:
-    is_template = "{{" in text or "{%" in text
-    return fill(text, {"data": key.data, **fields_of(key.data)}) if is_template else text
+from biograde.autograder.problems.wording import with_data
 
 
 def _hints(problem: Problem, id: str) -> dict[str, str]:
@@ -49,9 +43,13 @@ class PartQuestion(ABC, Generic[P]):
 
     def prompt(self) -> str:
         section = self.key.section
-        steps = (section.parts[id].prompt for id in section.unasked_steps.get(self.part.id, ()))
-        lead_in = "".join(f"*A step that is not marked:* {step}\n\n" for step in steps)
-        return with_data(lead_in + self.part.prompt, self.key)
+        steps = (section.parts[id] for id in section.unasked_steps.get(self.part.id, ()))
+        lead_in = "".join(f"*A step that is not marked:* {self._filled(s)}\n\n" for s in steps)
+        return lead_in + self._filled(self.part)
+
+    def _filled(self, part: Part) -> str:
+        place = part.reworded_at or part.place
+        return with_data(part.prompt, self.key.data, f"the prompt of {part.id}", place)
 
     def instruction(self) -> str:
         return ""

@@ -12,7 +12,7 @@ from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems.authoring import Problem, Rejected, ValuePart
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.section import Section
-from biograde.autograder.problems.variants import draw
+from biograde.autograder.problems.variants import draw, require_feasible_sizes
 
 
 def section_to_solve(
@@ -40,6 +40,7 @@ def key_to_solve(section: Section, seed: int | None) -> Key:
         key = Key(section, {})
         key.data = section.own_data  # It may be far too large to store or show.
         return key
+    require_feasible_sizes(section)
     original = seed is None and section.problem.original is not None
     return draw(section, default_rng(seed or 0), original=original).key
 

@@ -16,8 +16,9 @@ from biograde.autograder.problems.files import Contents, File, no_contents
 from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.suite import Inputs, Suite
+from biograde.autograder.problems.wording import with_data
 from biograde.autograder.sources.generated.function import FunctionQuestion
-from biograde.autograder.sources.generated.part_question import PartQuestion, with_data
+from biograde.autograder.sources.generated.part_question import PartQuestion
 from biograde.autograder.sources.generated.value import ValueQuestion
 from biograde.autograder.sources.generated.written import WrittenQuestion
 
@@ -53,7 +54,8 @@ class GeneratedProblem:
         self._key = key
 
     def intro(self) -> str:
-        return with_data(self._key.section.problem.intro, self._key)
+        problem = self._key.section.problem
+        return with_data(problem.intro, self._key.data, f"the intro of {self.name}", problem.place)
 
     def data(self) -> Mapping[str, Any]:
         given = records.unpack(self._key.packed, self._key.contents)

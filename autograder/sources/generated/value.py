@@ -8,7 +8,7 @@ from biograde.autograder.answers.kind import clip
 from biograde.autograder.marking.answers import Answers
 from biograde.autograder.marking.marks import Mark
 from biograde.autograder.marking.question import Explanation, Request, Solution
-from biograde.autograder.notebook.conventions import AnswerCell, variable_cell
+from biograde.autograder.notebook.conventions import AnswerCell, starter_cell, variable_cell
 from biograde.autograder.notebook.writing import SelfCheck
 from biograde.autograder.problems.authoring import Rejected, ValuePart
 from biograde.autograder.problems.exposition import MAX_ROWS, Step
@@ -24,7 +24,7 @@ class ValueQuestion(PartQuestion[ValuePart]):
         return f"Set `{self.part.id}` to {self.typed_form()}."
 
     def answer_cell(self) -> AnswerCell:
-        return variable_cell(self.part.id)
+        return starter_cell(self.part.starter) if self.part.starter else variable_cell(self.part.id)
 
     def self_check(self) -> SelfCheck:
         return source_of(self.key.kind(self.part)), None
@@ -44,7 +44,8 @@ class ValueQuestion(PartQuestion[ValuePart]):
         if part.drawing and mark.answer is not None and not mark.form:
             # A drawing was not made for every value that a student can give, and is a courtesy.
             with suppress(Exception):
-                figure = part.drawing(self.key.data, self.key.kind(part).read(mark.answer))
+                part_key = self.key[part.id]
+                figure = part_key.show_to(part.drawing, part_key.kind.read(mark.answer))
         return Explanation(variable=part.id, figure=figure)
 
     def solution(self) -> Solution:
@@ -55,9 +56,9 @@ class ValueQuestion(PartQuestion[ValuePart]):
         except Rejected as error:
             return Solution([Step(f"This part needs {error}.")])
         return Solution(
-            list(part_key.call(part.steps)) if part.steps else [],
+            part_key.all_from(part.steps) if part.steps else [],
             _shortened(part_key.kind.show(answer)),
-            part.drawing(self.key.data, answer) if part.drawing else None,
+            part_key.show_to(part.drawing, answer) if part.drawing else None,
         )
 
 

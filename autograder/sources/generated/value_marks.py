@@ -30,8 +30,9 @@ def mark_value(key: Key, part_id: str, readings: Sequence[Any], before: Mapping[
 
 def _blank(value: Any) -> bool:
     if isinstance(value, list | dict):
-        return (
-            all(map(_blank, value.values() if isinstance(value, dict) else value)) and value != []
+        # An empty container can be the right answer.
+        return bool(value) and all(
+            map(_blank, value.values() if isinstance(value, dict) else value)
         )
     return value is None or (isinstance(value, str) and not value.strip(" .…\n"))
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from support.classroom import AUTOMATIC_POINTS, Classroom, biograde, cell, right_answers
 
+from biograde import Problem
 from biograde.autograder.gradebook.opening import open_gradebook
 from biograde.autograder.notebook.writing import with_answers
 
@@ -117,12 +118,18 @@ def test_an_instructors_own_chip(tmp_path, sample):
         ("people = 120 }", "people = 120 }\ndue = 2027-01-01", "belongs at the top"),
         ("people = 120 }", "people = 120 }\n[limits]\nmemory = 9", "Did you mean 'memory_mb'?"),
         ("people = 120 }", "people = ", "line"),
+        ("taxa = 5 }", "taxa = 5 }\nprompts.upgna = 'Go.'", "LINE: in phylogeny: unknown part"),
+        ("taxa = 5 }", "taxa = 5 }\nprompts.upgma = '{{ n }}'", "LINE: the prompt of upgma"),
+        ("taxa = 5 }", 'taxa = 5 }\nintro = "$\\\\alpha \\beta$"', "LINE: a backslash in intro"),
+        ("genes = 20", "genes = 0", "LINE: in markers: genes must be"),
+        ("genes = 20", "genes = 1000000000", "genes = 1000000000 is too large"),
     ],
 )
 def test_a_bad_setting_is_named_and_changes_nothing(tmp_path, old, new, message):
     room = Classroom(tmp_path / "c", 0)
     room.edit(old, new)
-    assert message in room.release(["a"], fails=True)
+    line = room.toml.read_text().partition(new)[0].count("\n") + new.count("\n") + 1
+    assert message.replace("LINE", f"ps3.toml, line {line}") in room.release(["a"], fails=True)
     book = open_gradebook(room.root / "gradebook.sqlite")
     assert book.connection.execute("SELECT count(*) FROM enrolment").fetchone() == (0,)
     book.close()
@@ -143,3 +150,12 @@ def test_a_clock_like_matrix_can_be_sampled(tmp_path):
     (room.root / "assignments/d.csv").write_text("\n".join(rows))
     room.toml.write_text('[[problems]]\nname = "phylogeny"\ndata = "d.csv"\nsample = true\n')
     assert "30 new students" in room.release([f"s{n}" for n in range(30)])
+
+
+def test_a_new_size_in_a_built_in_problem_keeps_no_newcomer_out(tmp_path, monkeypatch):
+    room = Classroom(tmp_path / "c", ["a"])
+    sizes = Problem.sizes.fget
+    monkeypatch.setattr(Problem, "sizes", property(lambda self: sizes(self) | {"added": 1}))
+    assert "1 new student" in room.release(["a", "b"])
+    room.edit("taxa = 5", "taxa = 6")
+    assert "--redraw" in room.release(["c"], fails=True)

@@ -5,10 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
-from support.classroom import Classroom, biograde
+from support.classroom import Classroom, biograde, cell
 
+from biograde import InputError
 from biograde.autograder.notebook.writing import with_answers
-from biograde.autograder.problems.bank import problem_files
+from biograde.autograder.problems.bank import find_problem, problem_files
+from biograde.autograder.problems.section import Section
+from biograde.autograder.sources.generated.verify import verify_section
 
 GUIDE = Path(__file__).parents[3] / "docs" / "authoring.md"
 SOLUTION = {
@@ -31,7 +34,7 @@ def test_the_guides_example_is_the_scaffold_and_grades(room):
     example = re.search(r"```python\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
     assert example == room.code.read_text()
     assert "divergence" in room.run("list")
-    assert "passed on 50" in room.run("verify", "divergence", "--variants", 50)
+    assert "divergence: passed on" in room.run("verify", "divergence", "--variants", 50)
     room.release(["a"])
     # The data that was issued outlives an edit of the generator.
     room.code.write_text(example.replace("0.35", "0.2"))
@@ -47,7 +50,7 @@ def test_the_guides_example_is_the_scaffold_and_grades(room):
         (
             "    a = rng.choice",
             "    rng = type(rng)(type(rng.bit_generator)(1))\n    a = rng.choice",
-            "share their data",
+            "no constant earns over",
         ),
         ("return -0.75 *", "return 5 + 0 *", "constant"),
         (
@@ -63,7 +66,7 @@ def test_verify_and_release_refuse_a_faulty_problem(room, old, new, message):
     room.code.write_text(room.code.read_text().replace(old, new))
     assert room.run("verify", "divergence", "--variants", 30, fails=True)
     refusal = room.release([f"s{n}" for n in range(30)], fails=True)
-    assert message in refusal or (message == "share their data" and "too few different" in refusal)
+    assert message in refusal
 
 
 def test_a_faulty_solution_is_a_fault_and_not_a_zero(room):
@@ -95,17 +98,56 @@ def test_solve_reads_a_file_and_names_a_bad_one(tmp_path):
     assert "needs at least four taxa" in biograde(tmp_path, "solve", "phylogeny", "d.csv")
 
 
-def test_the_guides_misconception_is_named_in_both_its_parts(room):
-    example, swapped = re.findall(r"```python\n(.*?)```", GUIDE.read_text(), re.DOTALL)
-    part, _, mistake = swapped.partition("base_ten =")
-    plain = re.search(r"@problem.part\(Number.*?\n\n\n", example, re.DOTALL)[0]
-    room.code.write_text(f"{example.replace(plain, part)}\n\nbase_ten ={mistake}")
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("Positions()", "Positions", 26, "the part sites is no answer type. Write Positions(...)"),
+        ("points=1", 'points="1"', 26, "the part sites has points='1'. Give a number"),
+        ("follows=sites", 'follows="sites"', 32, "without quotes: follows=first"),
+        (", follows=sites", "", 32, "nothing fills its parameter sites"),
+        ("hidden=20", "hidden=10**9", 43, "Give a whole number from 1 to 1,000"),
+        ("hidden=20", "starter='def jc(a): ...'", 43, "Write: def jc_distance(a, b):"),
+        (
+            "(a: str, b: str)",
+            "(a: str, c: str)",
+            43,
+            "takes c, but a case has only the fields",
+        ),
+        ("{{ b }}", "{{ c }}", 26, "the prompt of sites cannot be filled in: 'c' is undefined"),
+        ("{{ b }}", "{{ b }", 26, "it can use data and its fields, a, b"),
+        ("are two aligned", "are {{ two }}", 23, "the intro of divergence"),
+        ('r"""What', '"""What', 32, "a backslash in the prompt of distance was read as an escape"),
+        ("return {i for", "return {x for", 26, "the answer to sites does not fit its type"),
+        ("len(sites) / len(pair.a)\n", "sites[0]\n", 40, "(in the part distance). Mend it"),
+        ('Pair("".join(a), ', "Pair(range(3), ", 16, "the field a cannot be stored"),
+        ("return Pair(", "return (", 16, "Give a NamedTuple or a dataclass"),
+        ("0.1 < (a", "1.1 < (a", 16, "needs sequences that are neither alike nor saturated"),
+        ("Positions()", "Positions(size=lambda d: d.n)", 26, "(in the part sites)"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:invalid escape")
+def test_an_authors_mistake_is_told_with_its_line_part_and_remedy(tmp_path, old, new, line, words):
+    code = re.search(r"```python\n(.*?)```", GUIDE.read_text(), re.DOTALL)[1]
+    assert old in code
+    (tmp_path / "divergence.py").write_text(code.replace(old, new))
+    try:
+        said = "\n".join(verify_section(Section.whole(find_problem("divergence", tmp_path))).faults)
+    except InputError as error:
+        said = str(error)
+    assert f"divergence.py, line {line}: " in said and words in said
+
+
+def test_a_fault_that_is_found_after_the_release_keeps_no_newcomer_out(room):
     room.release(["a"])
-    answers = SOLUTION | {
-        "distance": "distance = -0.75 * np.log10(1 - len(sites) / len(a) / 0.75)",
-        "jc_distance": SOLUTION["jc_distance"].replace("np.log", "np.log10"),
-    }
-    room.hand_in("a", with_answers(room.handout("a"), answers))
-    room.grade()
-    assert room.verdicts("a") == dict.fromkeys(["distance", "jc_distance"], "a known mistake")
-    assert room.misconceptions("a") == {"base_ten"}
+    room.code.write_text(room.code.read_text() + "sites.accepts(lambda pair, answer: True)")
+    assert room.run("verify", "divergence", fails=True)
+    said = room.release(["a", "b"])
+    assert "1 new student" in said and "Warning: divergence fails its checks" in said
+    assert "fails its checks" in room.release(["a", "b"], "--redraw", fails=True)
+
+
+def test_a_long_drawn_example_stays_out_of_the_prompt(room):
+    room.code.write_text(room.code.read_text().replace("int = 30", "int = 600"))
+    room.release(["a"])
+    prompt = cell(room.handout("a"), "jc_distance-prompt")["source"]
+    assert len(prompt) < 600 and "It should give a number" in prompt

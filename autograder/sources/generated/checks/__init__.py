@@ -1,0 +1,1 @@
+"""What `verify` and `release` check of a problem."""
