@@ -6,6 +6,7 @@ from pathlib import Path
 from biograde.autograder.course.adopting import adopt_migrated_marks
 from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
 from biograde.autograder.course.folder import Course
+from biograde.autograder.course.restrictions import as_released, restrictions_in
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.fingerprint import fingerprint
 from biograde.autograder.gradebook import issued_files, releases, roster, stamps
@@ -43,7 +44,7 @@ class Assignment:
             raise InputError(
                 f"{name} is not released yet. Run: biograde release {name} --roster FILE"
             )
-        opened = cls(course, file, release)
+        opened = cls(course, as_released(file, release), release)
         new = [section.name for section in file.sections if section.name not in release.sources]
         if new := new + opened._source.without_inputs:
             raise InputError(
@@ -141,9 +142,10 @@ class Assignment:
     @cached_property
     def scheme(self) -> Scheme:
         chosen = zip(self.file.sections, self.settings.problems, strict=True)
+        own = (restrictions_in(each) for each in self.file.sections if each.problem.own_code)
         return Scheme(
             {id: question.points for id, question in self.questions.items()},
-            fingerprint(sorted(self._source.suites), self.file.stated_limits),
+            fingerprint(sorted(self._source.suites), self.file.stated_limits, *filter(None, own)),
             {
                 section.name: fingerprint(sorted(each.precision.items()), section.problem.own_code)
                 for section, each in chosen

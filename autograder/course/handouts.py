@@ -23,7 +23,7 @@ from biograde.autograder.student import Student
 
 def _notebook(assignment: Assignment, problem_set: ProblemSet) -> writing.Json:
     about = assignment.name, assignment.title, assignment.settings.intro
-    return writing.notebook(handout(problem_set, *about))
+    return writing.notebook(handout(problem_set, *about, assignment.settings.limits))
 
 
 def _files(assignment: Assignment, problem_set: ProblemSet) -> dict[str, bytes]:

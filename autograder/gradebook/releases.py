@@ -3,6 +3,7 @@
 from msgspec import Raw, Struct, json
 
 from biograde.autograder.gradebook.database import Gradebook
+from biograde.autograder.problems.restrictions import Restrictions
 from biograde.autograder.problems.suite import Inputs
 
 
@@ -15,6 +16,8 @@ class Release(Struct, frozen=True):
     inputs: dict[str, Inputs] = {}
     parts: dict[str, dict[str, float]] = {}
     """Each built-in problem's parts and their points at the time, which an upgrade may change."""
+    restrictions: dict[str, dict[str, Restrictions]] = {}
+    """Likewise the limits and barred routines that each problem's prompts stated."""
     stated: dict[str, str] = {}
     """For each problem, a digest of the settings that the instructor chose. 0.1.0 kept none."""
 

@@ -2,9 +2,12 @@
 
 from biograde.autograder.marking.question import ProblemSet, Question
 from biograde.autograder.notebook.writing import Handout, HandoutProblem, HandoutQuestion
+from biograde.autograder.sandbox.protocol import Limits
 
 
-def handout(problem_set: ProblemSet, assignment: str, title: str, preface: str) -> Handout:
+def handout(
+    problem_set: ProblemSet, assignment: str, title: str, preface: str, limits: Limits
+) -> Handout:
     problems = [
         HandoutProblem(
             problem.name,
@@ -17,7 +20,7 @@ def handout(problem_set: ProblemSet, assignment: str, title: str, preface: str) 
         for problem in problem_set.problems
     ]
     return Handout(
-        assignment, title, preface, problem_set.variant, problems, list(problem_set.files())
+        assignment, title, preface, problem_set.variant, problems, list(problem_set.files()), limits
     )
 
 

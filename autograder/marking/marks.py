@@ -94,7 +94,7 @@ def best(marks: Sequence[Mark]) -> Mark:
 
 
 def failed(failure: Failure) -> Verdict:
-    return Verdict.TIMEOUT if failure.cause == "timeout" else Verdict.ERROR
+    return Verdict.TIMEOUT if failure.cause in ("timeout", "slow") else Verdict.ERROR
 
 
 class MarkedWork(Struct, frozen=True):

@@ -86,7 +86,7 @@ def plan(work: Work, problem_set: ProblemSet, limits: Limits) -> Plan:
     ]
     held += (part for cell in work.cells for part in (cell.attachments, cell.outputs))
     return Plan(
-        Job(steps, calls, files, limits),
+        Job(steps, calls, files, limits, {id: r.barred for id, r in requests.items() if r.barred}),
         work,
         written_answers(work, layout, prompts),
         {id: sorted({p + 1 for p in (*own, *layout.defining[id])}) for id, own in places.items()},

@@ -59,6 +59,8 @@ class Request(Struct, frozen=True):
     """The prompt under which to collect what the student wrote."""
     figures: bool = False
     """Whether to keep the figures that the cells under the question draw."""
+    barred: tuple[str, ...] = ()
+    """Library routines that the answer may not rest on."""
 
 
 @dataclass(frozen=True)

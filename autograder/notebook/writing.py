@@ -7,7 +7,7 @@ import re
 import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from biograde.autograder.answers.carried import modules_for, trimmed
 from biograde.autograder.notebook import conventions
 from biograde.autograder.notebook.conventions import AnswerCell, cell_id
 from biograde.autograder.rendering import points, render
+from biograde.autograder.sandbox.protocol import Limits
 
 READERS = "answer_forms"
 Json = dict[str, Any]
@@ -55,6 +56,7 @@ class Handout:
     variant: str
     problems: Sequence[HandoutProblem]
     files: Sequence[str] = ()
+    limits: Limits = field(default_factory=Limits)
 
 
 def notebook(handout: Handout) -> Json:
@@ -142,6 +144,7 @@ def _cells(handout: Handout) -> Iterator[Json]:
         preface=handout.preface,
         code=code,
         files=handout.files,
+        limits=handout.limits,
     )
     yield _text(cell_id("opening", "intro"), opening)
     yield _setup_cell(handout)

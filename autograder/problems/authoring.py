@@ -20,6 +20,7 @@ from biograde.autograder.problems.parts import (
     WrittenPart,
 )
 from biograde.autograder.problems.rejection import Rejected, require
+from biograde.autograder.problems.restrictions import Restrictions
 from biograde.autograder.problems.sizes import declared_ranges, size_trouble
 
 __all__ = ["FunctionPart", "Part", "Problem", "Rejected", "ValuePart", "WrittenPart", "require"]
@@ -68,6 +69,7 @@ class Problem:
         title: str = "",
         follows: ValuePart | Sequence[ValuePart] = (),
         starter: str = "",
+        without: Sequence[str] = (),
     ) -> Callable[[Solver], ValuePart]:
         """The function's name is the student's variable, and its docstring the prompt.
 
@@ -88,6 +90,7 @@ class Problem:
             )
             declarations.check_parameters(id, solve, part.parameters)
             part.starter = declarations.starter_code(id, starter, None)
+            part.restrictions = Restrictions.of(without)
             return self._add_automatic(part)
 
         return register
@@ -103,6 +106,9 @@ class Problem:
         edges: Sequence[Any] | Mapping[str, Any] = (),
         example: Any = None,
         starter: str = "",
+        without: Sequence[str] = (),
+        time: float | None = None,
+        memory: float | None = None,
     ) -> Callable[[Solver], FunctionPart]:
         """The student writes this function. It is called on `hidden` inputs: the `edges`, and
         the rest from `cases(rng)`, by default the problem's draw. Give `edges` as a dict to have
@@ -120,6 +126,7 @@ class Problem:
             part = FunctionPart(*heading, points, kind, solve, draw, hidden, named, example)
             declarations.check_hidden(part.id, hidden, len(named))
             part.starter = declarations.starter_code(part.id, starter, part.parameters)
+            part.restrictions = Restrictions.of(without, time, memory)
             return self._add_automatic(part)
 
         return register

@@ -13,6 +13,7 @@ from biograde.autograder.problems.declarations import check_parameters, check_po
 from biograde.autograder.problems.exposition import Step
 from biograde.autograder.problems.hooks import S, Solver, name_of, signature
 from biograde.autograder.problems.misconceptions import Misconception, WrongSolution
+from biograde.autograder.problems.restrictions import Restrictions
 
 Damage = Literal[
     "one entry changed",
@@ -39,6 +40,7 @@ class Part:
     """The file and line that declare it."""
     reworded_at: str = field(default="", kw_only=True)
     """The file and line of an assignment's own prompt."""
+    restrictions: Restrictions = field(default=Restrictions(), kw_only=True)
 
     def __post_init__(self) -> None:
         check_points(self.id, self.points)

@@ -38,6 +38,8 @@ CAUSES: dict[Cause, str] = {
     "output": "It printed too much.",
     "disk": "It wrote too much to disk.",
     "processes": "It started too many processes or threads.",
+    "slow": "It is too slow for this part's limit.",
+    "bulky": "It uses too much memory for this part's limit.",
 }
 _EXCEPTIONS = {
     name
@@ -80,6 +82,8 @@ class Ledger:
             step.figures_for: [] for step in job.steps if isinstance(step, Run) and step.figures_for
         }
         self._departures: list[Departure] = []
+        self.barred = {routine for routines in job.barred.values() for routine in routines}
+        self._called: set[str] = set()
         self.restart()
 
     def restart(self) -> None:
@@ -123,6 +127,7 @@ class Ledger:
             if self.current < start:
                 raise Garbled
             self.contaminated = report.contaminated
+            self._called |= self.barred.intersection(report.called)
             if self.current >= self.settled and self.current not in self.results:
                 failure = report.failure and self._checked(report.failure)
                 value = None if failure else self._value(report.value)
@@ -217,6 +222,7 @@ class Ledger:
             failures,
             {question: kept for question, kept in self._figures.items() if kept},
             self._departures,
+            sorted(self._called),
         )
 
 

@@ -8,7 +8,15 @@ from typing import Literal, NamedTuple
 
 from msgspec import Raw, Struct, msgpack
 
-from biograde.autograder.sandbox.protocol import Bind, Departure, Failure, Limits, Read, Run
+from biograde.autograder.sandbox.protocol import (
+    Allowance,
+    Bind,
+    Departure,
+    Failure,
+    Limits,
+    Read,
+    Run,
+)
 
 MB = 2**20
 VALUE_BYTES = 16 * MB
@@ -54,6 +62,9 @@ class Begin(Struct, tag=True):
     files: dict[str, bytes]
     limits: Limits
     skip: set[int]
+    allowances: dict[str, Allowance] = {}
+    barred: set[str] = set()
+    withheld: bool = False
 
 
 class Stop(Struct, tag=True):
@@ -86,6 +97,8 @@ class Finished(Struct, tag="f", array_like=True):
     """The task has used up something that later tasks need, so they must start afresh."""
     figures: list[bytes] = []
     departures: list[Departure] = []
+    called: list[str] = []
+    """Barred routines."""
 
 
 class Paused(Struct, tag="p", array_like=True):

@@ -61,11 +61,21 @@ class Read(Struct, frozen=True, tag=True):
     name: str
 
 
+class Allowance(Struct, frozen=True):
+    """What each hidden call of a function may cost. An empty list sets no limit."""
+
+    seconds: list[float] = []
+    peak_bytes: list[int] = []
+    yardstick: float = 0
+    """What `yardstick()` gave on the machine that the seconds are meant for."""
+
+
 class Calls(Struct, frozen=True):
     """Inputs to one function, each a pickled tuple of arguments. No two calls share an object."""
 
     examples: list[bytes]
     hidden: list[bytes]
+    allowance: Allowance | None = None
 
 
 class Job(Struct, frozen=True):
@@ -75,9 +85,16 @@ class Job(Struct, frozen=True):
     files: dict[str, bytes] = {}
     """Files handed in beside the notebook, by relative path."""
     limits: Limits = Limits()
+    barred: dict[str, tuple[str, ...]] = {}
+    """For a name that is read, the library routines that it may not rest on, by dotted name."""
+    withheld: bool = False
+    """The barred routines give nothing, and statements that need their results are skipped."""
 
 
-Cause = Literal["error", "timeout", "crash", "memory", "output", "disk", "processes"]
+Cause = Literal[
+    "error", "timeout", "crash", "memory", "output", "disk", "processes", "slow", "bulky"
+]
+"""The last two are calls that passed their own `Allowance`."""
 
 
 class Failure(Struct, frozen=True, omit_defaults=True):
@@ -133,6 +150,14 @@ class Trial(Struct, frozen=True):
     hidden: list[Result]
 
 
+class Unaided(Struct, frozen=True):
+    """What one name came to without the barred routines that the notebook had called."""
+
+    routines: list[str]
+    values: list[Any]
+    trials: list[Trial]
+
+
 class Outcome(Struct, frozen=True):
     values: dict[str, list[Any]] = {}
     """Each variable where its question ends, then at the notebook's end if that differs.
@@ -146,6 +171,9 @@ class Outcome(Struct, frozen=True):
     figures: dict[str, list[bytes]] = {}
     """For each question that asked for them, the figures that its cells drew, as PNG."""
     departures: list[Departure] = []
+    called: list[str] = []
+    """The barred routines that were called, for whatever purpose."""
+    unaided: dict[str, Unaided] = {}
 
 
 class SandboxFault(Exception):

@@ -14,6 +14,7 @@ from biograde.autograder.sandbox.ledger import Garbled, Ledger
 from biograde.autograder.sandbox.messages import MB, Begin, Proceed, Stop, frame
 from biograde.autograder.sandbox.meter import TICK, Meter
 from biograde.autograder.sandbox.protocol import Cause, Job, Outcome, Run, SandboxFault
+from biograde.autograder.sandbox.unaided import also_unaided
 
 MAX_WORKERS = 100
 MAX_LOSSES = 8
@@ -31,6 +32,10 @@ class _Doubt(Exception):
 
 
 def supervise(job: Job, start: Callable[[], Child]) -> Outcome:
+    return also_unaided(job, lambda each: _see_through(each, start))
+
+
+def _see_through(job: Job, start: Callable[[], Child]) -> Outcome:
     doubts: Counter[int] = Counter()
     supervisor = _Supervisor(job, doubts)
     losses = 0
@@ -90,6 +95,8 @@ class _Supervisor:
         examples = {name: calls.examples for name, calls in job.functions.items()}
         skip = self.skip | answered
         begin = Begin(job.steps, ledger.inputs, examples, job.files, job.limits, skip)
+        begin.allowances = {n: c.allowance for n, c in job.functions.items() if c.allowance}
+        begin.barred, begin.withheld = ledger.barred, job.withheld
         try:
             return frame(begin)
         except UnicodeEncodeError:  # JSON and file names can hold halves of characters
@@ -161,6 +168,8 @@ class _Supervisor:
         self.spent[task] += seconds
         if kind in ("example", "hidden"):
             self.spent[name, version] += seconds
+            if own := self.job.functions[name].allowance:
+                allowance += sum(own.seconds)
             # After one input has hung, the others still get a moment each.
             others = self.spent[name, version] - self.spent[task]
             allowance = max(allowance - others, allowance / 20, 2 * TICK)

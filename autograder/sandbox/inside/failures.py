@@ -23,6 +23,13 @@ class Interrupted(KeyboardInterrupt):
     """Raised in student code when the supervisor stops a task."""
 
 
+class Exceeded(KeyboardInterrupt):
+    """Raised in a call that has passed its own allowance."""
+
+    def __init__(self, cause: Cause) -> None:
+        self.cause = cause
+
+
 def describe(error: BaseException, cell: int | None, folder: str, *, hidden: bool) -> Failure:
     """`cell` is the one being run, or None for a call."""
     cell, line = _place(error, cell)
@@ -42,6 +49,8 @@ def describe(error: BaseException, cell: int | None, folder: str, *, hidden: boo
 
 
 def _cause(error: BaseException) -> Cause:
+    if isinstance(error, Exceeded):
+        return error.cause
     if isinstance(error, Interrupted):
         return "timeout"
     code = error.errno if isinstance(error, OSError) else None

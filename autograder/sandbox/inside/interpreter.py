@@ -19,6 +19,7 @@ from biograde.autograder.sandbox.inside import other_folders, shell, standins
 from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
 from biograde.autograder.sandbox.inside.figures import Gallery
 from biograde.autograder.sandbox.inside.issued import GUARD, Guard
+from biograde.autograder.sandbox.inside.routines import skipping_what_is_withheld
 from biograde.autograder.sandbox.protocol import Departure, Issued, Run
 
 if TYPE_CHECKING:
@@ -79,7 +80,10 @@ class Interpreter:
         asyncio.set_event_loop(loop := asyncio.new_event_loop())
         return loop
 
-    def open(self, cells: list[Run], folder: str, files: Collection[str]) -> None:
+    def open(
+        self, cells: list[Run], folder: str, files: Collection[str], *, withheld: bool
+    ) -> None:
+        self._withheld = withheld
         self._main = sys.modules["__main__"]  # kept alive, as we run within it
         sys.modules["__main__"] = self.module
         sys.argv[:] = ["ipykernel_launcher.py"]
@@ -117,7 +121,7 @@ class Interpreter:
 
     def _compile(self, source: str, filename: str, issued: Issued | None) -> CodeType:
         subject: str | ast.Module = source
-        if self._keeps_results or issued:
+        if self._keeps_results or issued or self._withheld:
             subject = tree = parse(source, filename)
             if issued:
                 guard = self.namespace[GUARD] = Guard(issued, self.namespace, self._depart)
@@ -126,6 +130,8 @@ class Interpreter:
             if self._keeps_results and isinstance(last, ast.Expr) and source.rstrip()[-1] != ";":
                 target = ast.copy_location(ast.Name(_RESULT, ast.Store()), last)
                 tree.body[-1] = ast.copy_location(ast.Assign([target], last.value), last)
+            if self._withheld:
+                skipping_what_is_withheld(tree)
         code: CodeType = compile(subject, filename, "exec", self._flags, dont_inherit=True)
         return code
 
@@ -147,7 +153,9 @@ class Interpreter:
 
     def _remember(self, result: object) -> None:
         count, recent = len(self._sources) - 1, self._recent
-        self._results[count] = self.namespace[f"_{count}"] = result
+        self.namespace[f"_{count}"] = result
+        if isinstance(results := self.namespace.get("_oh"), dict):  # `%reset` makes a new one.
+            results[count] = result
         # Like IPython, leave `_` alone once the student has assigned to it.
         if all(self.namespace.get(name, value) is value for name, value in recent.items()):
             recent.update({"_": result, "__": recent["_"], "___": recent["__"]})

@@ -5,6 +5,7 @@ import errno
 import os
 import signal
 from collections.abc import Callable
+from functools import partial
 from mmap import ACCESS_COPY, mmap
 from os import _exit, getpid
 from pathlib import Path
@@ -19,9 +20,11 @@ from msgspec import Raw
 
 from biograde.autograder.answers.plain import OPAQUE, read_variable, to_plain
 from biograde.autograder.sandbox.inside import libraries, randomness
+from biograde.autograder.sandbox.inside.allowances import within
 from biograde.autograder.sandbox.inside.failures import Interrupted, describe
 from biograde.autograder.sandbox.inside.interpreter import Interpreter
 from biograde.autograder.sandbox.inside.link import Link, encode
+from biograde.autograder.sandbox.inside.routines import Watch
 from biograde.autograder.sandbox.inside.snapshots import Snapshot, is_blank
 from biograde.autograder.sandbox.messages import (
     MB,
@@ -65,9 +68,10 @@ class Worker:
         _unpack(begin.files)
         for name in ("HOME", "TMPDIR", "IPYTHONDIR"):
             os.environ[name] = folder
-        interpreter.open(
-            [step for step in begin.steps if isinstance(step, Run)], folder, begin.files
-        )
+        cells = [step for step in begin.steps if isinstance(step, Run)]
+        interpreter.open(cells, folder, begin.files, withheld=begin.withheld)
+        self._watch = Watch(begin.barred, folder, withheld=begin.withheld)
+        self._allowances = begin.allowances
         randomness.seed()
         self._builtins, self._their_builtins = _BUILTINS.copy(), {}  # type: ignore[var-annotated]
 
@@ -129,6 +133,10 @@ class Worker:
         if task.kind == "run" and any(left := self._interpreter.finish()):
             report = report or Finished()
             report.figures, report.departures = left
+        if self._watch.called:
+            report = report or Finished()
+            report.called = list(self._watch.called)
+            self._watch.called.clear()
         if report:
             self._link.send(report)
         if (
@@ -168,8 +176,13 @@ class Worker:
         if (snapshot := self._trials[task.name, task.version]) is not self._installed:
             snapshot.install()
             self._installed = snapshot
-        arguments = loads(self._inputs[task.name][task.item])
-        return encode(to_plain(self._as_student(snapshot.function, *arguments)))
+
+        def prepare() -> Callable[[], Any]:
+            arguments = loads(self._inputs[task.name][task.item])
+            return partial(self._as_student, snapshot.function, *arguments)
+
+        allowance = self._allowances.get(task.name) if task.kind == "hidden" else None
+        return encode(to_plain(within(allowance, task.item, prepare) if allowance else prepare()()))
 
     def _as_student(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call student code, whose changes to the built-ins must not reach ours."""

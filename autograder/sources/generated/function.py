@@ -22,6 +22,7 @@ from biograde.autograder.sandbox.protocol import Calls, Read
 from biograde.autograder.sources.generated.allowance import charged
 from biograde.autograder.sources.generated.function_marks import mark_function
 from biograde.autograder.sources.generated.part_question import PartQuestion
+from biograde.autograder.sources.generated.restricted import allowance_for
 
 MAX_DRAWN_EXAMPLE = 300
 _for_the_class = lru_cache(maxsize=64)
@@ -51,7 +52,8 @@ class FunctionQuestion(PartQuestion[FunctionPart]):
         return _example_check(self.suite)
 
     def request(self) -> Request:
-        return Request([Read(self.part.id)], {self.part.id: _calls(self.suite)})
+        calls = {self.part.id: _calls(self.suite)}
+        return Request([Read(self.part.id)], calls, barred=self.part.restrictions.without)
 
     def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
         trials = answers.outcome.trials.get(self.part.id, [])
@@ -112,4 +114,4 @@ def _example_check(suite: Suite) -> SelfCheck:
 @_for_the_class
 def _calls(suite: Suite) -> Calls:
     hidden = [pickle.dumps(case.arguments) for case in suite.hidden]
-    return Calls([pickle.dumps(suite.example.arguments)], hidden)
+    return Calls([pickle.dumps(suite.example.arguments)], hidden, allowance_for(suite))

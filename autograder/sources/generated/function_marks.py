@@ -19,6 +19,7 @@ from biograde.autograder.problems.suite import Case, Suite
 from biograde.autograder.sandbox.protocol import Result, Trial
 from biograde.autograder.sources.generated.allowance import allowance
 from biograde.autograder.sources.generated.effort import is_copied, is_guessable, is_trivial
+from biograde.autograder.sources.generated.restricted import limits_passed, over_limit
 
 MAX_CALL = 10_000
 """Characters of a failing input that are kept, so that a student can run it."""
@@ -65,11 +66,13 @@ def _mark_trial(suite: Suite, trial: Trial, charged: Collection[str]) -> Mark:
     if all(passed):
         return Mark(Verdict.CORRECT, 1.0, to_plain(example), shown, detail=detail, check=check)
 
-    edges = [edge for edge, right in zip(suite.inputs.edges, passed, strict=False) if not right]
+    wrong = [not (ok or over_limit(each)) for ok, each in zip(passed, trial.hidden, strict=True)]
+    edges = [edge for edge, is_wrong in zip(suite.inputs.edges, wrong, strict=False) if is_wrong]
+    detail += limits_passed(trial.hidden)
     if edges and any(passed):
         detail += f" Among those that failed: {'; '.join(edges)}."
     credit = suite.credit_for_share(share)
-    if mistakes := suite.diagnose(given):
+    if mistakes := suite.diagnose(given) if any(wrong) else []:
         verdict, least = Verdict.MISCONCEPTION, allowance(mistakes, charged)
         if least > credit and _took_work(suite, given, mistakes):
             credit = least

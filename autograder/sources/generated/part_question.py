@@ -18,6 +18,7 @@ from biograde.autograder.problems.key import Key
 from biograde.autograder.problems.parts import P, Part
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.problems.wording import with_data
+from biograde.autograder.sources.generated.restricted import judged_unaided
 
 
 def _hints(problem: Problem, id: str) -> dict[str, str]:
@@ -45,7 +46,8 @@ class PartQuestion(ABC, Generic[P]):
         section = self.key.section
         steps = (section.parts[id] for id in section.unasked_steps.get(self.part.id, ()))
         lead_in = "".join(f"*A step that is not marked:* {self._filled(s)}\n\n" for s in steps)
-        return lead_in + self._filled(self.part)
+        paragraphs = lead_in + self._filled(self.part), self.part.restrictions.in_words()
+        return "\n\n".join(filter(None, paragraphs))
 
     def _filled(self, part: Part) -> str:
         place = part.reworded_at or part.place
@@ -68,7 +70,7 @@ class PartQuestion(ABC, Generic[P]):
 
     def mark(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
         try:
-            mark = self._judge(answers, earlier)
+            mark = judged_unaided(self.part.id, answers, lambda each: self._judge(each, earlier))
         except Exception as error:
             mark = Mark(Verdict.FAULT, fault=blame(error, self.key.section.problem.source))
         return replace(mark, digest=self._digest(answers))

@@ -33,7 +33,7 @@ class ValueQuestion(PartQuestion[ValuePart]):
         return self.key.kind(self.part).describe()
 
     def request(self) -> Request:
-        return Request([Read(self.part.id)])
+        return Request([Read(self.part.id)], barred=self.part.restrictions.without)
 
     def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
         readings = answers.outcome.values.get(self.part.id, [])

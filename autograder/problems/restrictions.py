@@ -1,0 +1,70 @@
+"""What an author may demand of how an answer is found, beyond its being right."""
+
+import pkgutil
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    without: tuple[str, ...] = ()
+    """Library routines, by their dotted names."""
+    time: float | None = None
+    memory: float | None = None
+    """Like the time, as a multiple of what the solution itself takes on the same input."""
+
+    @classmethod
+    def of(
+        cls, without: str | Iterable[str], time: float | None = None, memory: float | None = None
+    ) -> "Restrictions":
+        for name, factor in (("time", time), ("memory", memory)):
+            if factor is not None and not factor >= 2:
+                raise ValueError(
+                    f"{name} is a multiple of the solution's own, and must be at least 2. Try 20."
+                )
+        names = [without] if isinstance(without, str) else list(without)
+        if not all(isinstance(name, str) for name in names):
+            raise ValueError('without takes full names in quotes, such as "numpy.argsort"')
+        return cls(tuple(n if "." in n else f"builtins.{n}" for n in names), time, memory)
+
+    def check(self) -> None:
+        """Raise ValueError for a routine that does not exist. This imports its library."""
+        for name in self.without:
+            try:
+                found = pkgutil.resolve_name(name)
+            except (ImportError, AttributeError, ValueError):
+                found = None
+            if not callable(found):
+                raise ValueError(
+                    f"without names {name}, which is no function or class here. "
+                    'Give its full name, such as "scipy.cluster.hierarchy.linkage".'
+                )
+
+    def in_words(self) -> str:
+        """For the prompt, as Markdown."""
+        limits = [
+            f"{factor:g} times the {what}"
+            for what, factor in (("processor time", self.time), ("memory", self.memory))
+            if factor
+        ]
+        sentences = []
+        if limits:
+            sentences.append(
+                f"On each hidden input, your function may use {' and '.join(limits)} "
+                "that our solution does."
+            )
+        if self.without:
+            sentences.append(
+                f"Your answer may not come from {named(self.without)}. "
+                "You may call such a routine to check your own result."
+            )
+        return " ".join(sentences)
+
+
+def named(routines: Iterable[str]) -> str:
+    groups = groupby((name.rpartition(".") for name in routines), key=lambda parts: parts[0])
+    return ", or ".join(
+        ", ".join(f"`{name}`" for *_, name in names) + f" of `{owner}`" * (owner != "builtins")
+        for owner, names in groups
+    )
