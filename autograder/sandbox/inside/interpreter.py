@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 _READS_HISTORY = re.compile(r"_(?<![\w.]_)_{0,2}\d*(?!\w| in |, *\w+ in | = )|Out\[|_oh\[")
 _RESULT = "<result>"
+_UNSET = ""
+"""What `_` holds at first, and after `%reset`."""
 _evaluate = eval  # runs while the student's built-ins are in force
 
 
@@ -35,7 +37,7 @@ class Interpreter:
         self.module = ModuleType("__main__")
         self.namespace: dict[str, Any] = vars(self.module)
         self._sources, self._results = [""], dict[int, Any]()
-        self._recent: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
+        self._recent: dict[str, Any] = dict.fromkeys(("_", "__", "___"), _UNSET)
         self._keeps_results = False
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._departures: dict[Departure, None] = {}
@@ -71,7 +73,9 @@ class Interpreter:
 
     @cached_property
     def shell(self) -> Any:
-        return shell.start(self.module, self.gallery, self._depart, self._shown.append)
+        started = shell.start(self.module, self.gallery, self._depart, self._shown.append)
+        started.displayhook.update_user_ns = self._remember  # Some magics run a cell themselves.
+        return started
 
     @cached_property
     def _loop(self) -> "asyncio.AbstractEventLoop":
@@ -157,6 +161,7 @@ class Interpreter:
         if isinstance(results := self.namespace.get("_oh"), dict):  # `%reset` makes a new one.
             results[count] = result
         # Like IPython, leave `_` alone once the student has assigned to it.
-        if all(self.namespace.get(name, value) is value for name, value in recent.items()):
+        now = {name: self.namespace.get(name, _UNSET) for name in recent}
+        if all(value is recent[name] or value is _UNSET for name, value in now.items()):
             recent.update({"_": result, "__": recent["_"], "___": recent["__"]})
             self.namespace.update(recent)

@@ -15,6 +15,8 @@ from biograde.autograder.sandbox.runner import open_runner
 FILES = {"helper.py": b"def twice(x): return 2 * x", "data/table.csv": b"g,v\na,1\na,2\nb,4\n"}
 NOTEBOOKS = {
     "last result": ["6 * 7", "'text'", "1;", "answer = [_, __]"],
+    "results after a reset": ["1", "%reset -f", "7", "answer = [_, Out[max(Out)]]"],
+    "results after a capture": ["%%capture out\n1", "7", "answer = _"],
     "own underscore": ["for _ in range(3): pass", "9", "answer = _"],
     "time": [
         "%%time\nx = 2\nx * 3",
