@@ -1,6 +1,7 @@
 """The prompts and their solutions."""
 
 from biograde import Number, Problem, Set, Tree, Vector, require
+from biograde.assignments.trees import libraries
 from biograde.assignments.trees.additive_tree.data import (
     EDGE_CASES,
     EXAMPLE,
@@ -85,7 +86,12 @@ def nj_distances(data: Data, pair: set[str], *, rules: Rules = STANDARD) -> Leng
     return {leaf: d for leaf, d in zip(data.leaves, row, strict=True) if leaf not in pair}
 
 
-@problem.part(Tree(lambda data: data.leaves, rooted=False), points=3, title="The whole tree")
+@problem.part(
+    Tree(lambda data: data.leaves, rooted=False),
+    points=3,
+    title="The whole tree",
+    without=libraries.NEIGHBOUR_JOINING,
+)
 def unrooted_tree(data: Data, *, rules: Rules = STANDARD) -> str:
     """Go on joining, with $n$, $r$ and $Q$ worked out afresh each time, until three nodes are
     left. Join those at one centre, by the branches that fit their three distances. Break ties as
@@ -101,6 +107,7 @@ def unrooted_tree(data: Data, *, rules: Rules = STANDARD) -> str:
     cases=draw_case,
     edges=EDGE_CASES,
     example=EXAMPLE,
+    without=libraries.NEIGHBOUR_JOINING,
 )
 def join_neighbours(taxa: list[str], distances: Distances, *, rules: Rules = STANDARD) -> str:
     """Given a list of 3 to 8 names and a square array of their distances, which need not be

@@ -15,6 +15,7 @@ from biograde import (
     require,
 )
 from biograde.assignments._credits import PROBLEM_SET_3
+from biograde.assignments.trees import libraries
 from biograde.assignments.trees.phylogeny import history
 from biograde.assignments.trees.phylogeny.data import (
     EDGE_CASES,
@@ -153,6 +154,7 @@ problem.written(
     Vector(Number(places=3), labels=lambda data: data.taxa, subset=True),
     points=1.5,
     title="UPGMA's first merge",
+    without=libraries.UPGMA,
 )
 def merged_distances(data: Data, *, linkage: Linkage = average) -> dict[str, float]:
     """UPGMA starts with each of `taxa` as a cluster of its own, and again and again merges the two
@@ -163,7 +165,11 @@ def merged_distances(data: Data, *, linkage: Linkage = average) -> dict[str, flo
 
 
 @problem.part(
-    Merges(lambda data: data.taxa), points=1, follows=merged_distances, title="UPGMA's merges"
+    Merges(lambda data: data.taxa),
+    points=1,
+    follows=merged_distances,
+    title="UPGMA's merges",
+    without=libraries.UPGMA,
 )
 def upgma_merges(data: Data, row: dict[str, float], *, linkage: Linkage = average) -> Groups:
     """Show your work, from the first merge to the last. Which cluster does each merge make? If
@@ -177,6 +183,7 @@ def upgma_merges(data: Data, row: dict[str, float], *, linkage: Linkage = averag
     points=4,
     follows=(merged_distances, upgma_merges),
     title="The matrix after each merge",
+    without=libraries.UPGMA,
 )
 def upgma_matrices(
     data: Data, row: dict[str, float], groups: Groups, *, linkage: Linkage = average
@@ -195,6 +202,7 @@ def upgma_matrices(
     Vector(Number(places=3), size=lambda data: len(data.taxa) - 1, any_order=True),
     points=1,
     title="UPGMA's heights",
+    without=libraries.UPGMA,
 )
 def upgma_heights(data: Data, *, linkage: Linkage = average) -> list[float]:
     """Carry UPGMA through. The leaves are at height 0, and each merge makes a node at the height
@@ -203,7 +211,13 @@ def upgma_heights(data: Data, *, linkage: Linkage = average) -> list[float]:
     return [merge.height for merge in data.merges(linkage)]
 
 
-@problem.part(Tree(lambda data: data.taxa), points=2, follows=upgma_heights, title="The UPGMA tree")
+@problem.part(
+    Tree(lambda data: data.taxa),
+    points=2,
+    follows=upgma_heights,
+    title="The UPGMA tree",
+    without=libraries.UPGMA,
+)
 def upgma_tree(data: Data, heights: list[float], *, write: TreeWriter = to_newick) -> str:
     """Write down the tree. In Newick text, a node is its children in brackets, each followed by a
     colon and the length of the branch above it. The order of the children does not matter."""
@@ -217,6 +231,7 @@ def upgma_tree(data: Data, heights: list[float], *, write: TreeWriter = to_newic
     cases=draw_matrix,
     edges=EDGE_CASES,
     example=EXAMPLE,
+    without=libraries.UPGMA,
 )
 def upgma(
     taxa: list[str],

@@ -182,6 +182,26 @@ def renamed_helper(nb):
     return {"ps3.ipynb": dumped(nb), "mine (1).py": RIGHT[EM].encode()}
 
 
+LINKAGE = """
+from scipy.cluster.hierarchy import linkage as link
+from scipy.spatial.distance import squareform
+by_scipy = link(squareform(distances), "average")[:, 2] / 2
+"""
+answer(
+    "checked_against_scipy",
+    "upgma_heights",
+    LINKAGE + RIGHT["upgma_heights"] + "assert np.allclose(upgma_heights, by_scipy, atol=0.001)",
+    {},
+)
+answer(
+    "taken_from_scipy",
+    "upgma_heights",
+    RIGHT["upgma_heights"] + "del upgma_heights" + LINKAGE + "upgma_heights = by_scipy",
+    {"upgma_heights": "wrong"},
+    ["comes from linkage of scipy.cluster.hierarchy"],
+)
+
+
 @case()
 def reformatted_setup(nb):
     setup = cell(nb, "setup")
