@@ -6,6 +6,7 @@ A cell is never cut. It is either still as it was issued, or it runs whole.
 import re
 from collections.abc import Collection, Sequence
 from functools import cache
+from textwrap import indent
 
 from biograde.autograder.disk import PACKAGE
 from biograde.autograder.intake.code import STRING_OR_COMMENT
@@ -19,6 +20,8 @@ import base64, otter, pathlib, sys
 from answer_forms.selfcheck import write_tests
 grader = otter.Notebook()"""
 """It defines what an untouched set-up cell does, without writing the self-checks to disk."""
+_STUB = re.compile(r"(\w+) = \.\.\.|def (\w+)\(.*\):\n    \.\.\.")
+_IF_UNDEFINED = "try:  # An untouched placeholder.\n "
 _CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)
 
 
@@ -26,16 +29,24 @@ def to_run(cell: Cell, placeholders: Collection[str]) -> str:
     """What stands for a cell at grading. It is empty where nothing is to be run."""
     if cell.kind != "code" or not _CODE.search(cell.source):
         return ""
-    # An untouched placeholder must not wipe out an answer given further up.
     bare = cell.source.strip()
-    if bare in placeholders or CHECK.fullmatch(bare):
+    if bare in placeholders:
+        # It defines its name for later cells, but must not wipe out an answer given further up.
+        stub = _STUB.fullmatch(bare)
+        return (
+            f"{_IF_UNDEFINED}{stub[1] or stub[2]}\nexcept NameError:\n{indent(bare, ' ')}"
+            if stub
+            else ""
+        )
+    if CHECK.fullmatch(bare):
         return ""
     return SET_UP if _is_issued_set_up(bare) else cell.source
 
 
 def any_own(sources: Sequence[str]) -> bool:
     """Whether there is code besides the handout's."""
-    return any(ANY_EXPORT.sub("", source).strip() not in ("", SET_UP) for source in sources)
+    others = (source for source in sources if not source.startswith(_IF_UNDEFINED))
+    return any(ANY_EXPORT.sub("", source).strip() not in ("", SET_UP) for source in others)
 
 
 def _is_issued_set_up(source: str) -> bool:

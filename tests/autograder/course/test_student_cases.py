@@ -202,6 +202,12 @@ answer(
 )
 
 
+@case({GAIN: "blank"})
+def mentions_a_blank_answer(nb):
+    cell(nb, f"{GAIN}-answer")["source"] = f"{GAIN} = ..."
+    cell(nb, f"{EM}-answer")["source"] = f"print({GAIN})\n{RIGHT[EM]}"
+
+
 @case()
 def reformatted_setup(nb):
     setup = cell(nb, "setup")

@@ -244,7 +244,8 @@ def moves_an_answer_to_the_end(draft):
 @edit
 def repeats_an_answer(draft):
     cell = draft.answer()
-    draft.add(cell, Cell(cell.source, id=cell.id, part=cell.part), after=True)
+    draft.add(cell, again := Cell(cell.source, id=cell.id, part=cell.part), after=True)
+    draft.taken.add(again)
 
 
 @edit
