@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from biograde.autograder.problems.blame import AuthorError
+
 
 @dataclass(frozen=True)
 class Restrictions:
@@ -20,25 +22,26 @@ class Restrictions:
     ) -> "Restrictions":
         for name, factor in (("time", time), ("memory", memory)):
             if factor is not None and not factor >= 2:
-                raise ValueError(
+                raise AuthorError(
                     f"{name} is a multiple of the solution's own, and must be at least 2. Try 20."
                 )
         names = [without] if isinstance(without, str) else list(without)
         if not all(isinstance(name, str) for name in names):
-            raise ValueError('without takes full names in quotes, such as "numpy.argsort"')
+            raise AuthorError('without takes full names in quotes, such as "numpy.argsort"')
         return cls(tuple(n if "." in n else f"builtins.{n}" for n in names), time, memory)
 
-    def check(self) -> None:
-        """Raise ValueError for a routine that does not exist. This imports its library."""
+    def check(self, part: str, place: str) -> None:
+        """Raise AuthorError for a routine that does not exist. This imports its library."""
         for name in self.without:
             try:
                 found = pkgutil.resolve_name(name)
             except (ImportError, AttributeError, ValueError):
                 found = None
             if not callable(found):
-                raise ValueError(
-                    f"without names {name}, which is no function or class here. "
-                    'Give its full name, such as "scipy.cluster.hierarchy.linkage".'
+                raise AuthorError(
+                    f"the part {part} bars {name}, which is no function or class here. "
+                    'Give its full name, such as "scipy.cluster.hierarchy.linkage".',
+                    place,
                 )
 
     def in_words(self) -> str:

@@ -42,6 +42,10 @@ def verify_section(
 
     Only those rounds decide what is a matter of counting, so `release` comes to the same verdict.
     """
+    with authors_errors(section):
+        # The check imports the libraries, so the built-in problems get it in a test.
+        for each in section.asked if section.problem.own_code else ():
+            each.restrictions.check(each.id, each.place)
     personal, findings = not is_fixed(section, original=original), Findings()
     if personal:
         require_feasible_sizes(section)

@@ -10,6 +10,7 @@ from support import bench
 from support.classroom import Classroom
 from support.portal import Portal
 
+from biograde.autograder.course.assignment_file import sections_named
 from biograde.autograder.gradebook import releases
 from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.sandbox.protocol import Failure, Result, Trial
@@ -75,6 +76,13 @@ def test_verify_refuses_a_routine_that_does_not_exist(room):
     misspelt = PROBLEM.replace("numpy.median", "numpy.medain").replace("coverage", "misspelt")
     (room.root / "assignments" / "misspelt.py").write_text(misspelt)
     assert "numpy.medain" in room.run("verify", "misspelt", fails=True)
+
+
+def test_the_built_in_problems_bar_routines_that_exist():
+    parts = [part for section in sections_named(None, None) for part in section.parts.values()]
+    assert any(part.restrictions.without for part in parts)
+    for part in parts:
+        part.restrictions.check(part.id, part.place)
 
 
 @pytest.mark.parametrize(("cause", "words"), [("timeout", "Too slow"), ("memory", "Too much")])
