@@ -5,7 +5,7 @@ that returned a list of lists expects to be handed one.
 """
 
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -37,15 +37,21 @@ def like(value: Any, model: Any) -> Any:
 def _as_mapping(value: list[Any] | dict[str, Any], model: Mapping[Any, Any]) -> Any:
     if isinstance(value, list):
         return value
-    # The standard form has each key as text, and a student may have keys that the model lacks.
-    keys = dict(zip(to_plain_unbounded(dict.fromkeys(model)), model, strict=False))
-    first = next(iter(model.values()), None)
-    numbered = bool(model) and all(isinstance(key, int | np.integer) for key in model)
+    first, original = next(iter(model.values()), None), _original_key(model)
+    return {original(key): like(item, first) for key, item in value.items()}
 
-    def restored(key: str) -> Any:
+
+def _original_key(model: Collection[Any]) -> Callable[[str], Any]:
+    """The standard form has each key as text, and a student may have keys that the model lacks."""
+    if all(type(key) is str for key in model):
+        return str
+    keys = dict(zip(to_plain_unbounded(dict.fromkeys(model)), model, strict=False))
+    numbered = all(isinstance(key, int | np.integer) for key in model)
+
+    def original(key: str) -> Any:
         return keys.get(key, int(key) if numbered and key.removeprefix("-").isdecimal() else key)
 
-    return {restored(key): like(item, first) for key, item in value.items()}
+    return original
 
 
 def _as_pandas(value: list[Any] | dict[str, Any], model: Any) -> Any:
@@ -57,8 +63,8 @@ def _as_pandas(value: list[Any] | dict[str, Any], model: Any) -> Any:
         is_whole = all(isinstance(row, list) and len(row) == model.shape[1] for row in value)
         index = model.index if len(value) == len(model) else None
         return pd.DataFrame(value, index, model.columns if is_whole else None)
-    rows = _as_mapping(value, dict.fromkeys(model.index, dict.fromkeys(model.columns)))
-    table = pd.DataFrame.from_dict(rows, orient="index")
+    table = pd.DataFrame(list(value.values()), list(map(_original_key(model.index), value)))
+    table = table.rename(columns=_original_key(model.columns))
     texts = model.select_dtypes(exclude=["number", "bool"]).columns
     labels = [name for name in texts if name not in table.columns]
     if labels and pd.api.types.is_integer_dtype(model.index):

@@ -95,15 +95,16 @@ class Probe:
         part, findings = self.part, self.findings
         example = damaged.change or _short(damaged.value)
         try:
-            credit = self.credit(damaged.value)
+            # Diagnosis and follow-through give no full marks here, and are slow.
+            given = self._read(damaged.value)
+            credit = 0 if given is None else self.judge.credit(given)
         except Exception as error:
             place, _, cause = blame(error, self.source).partition(": ")
             what = f"marking a wrong answer to {part.id} raises {cause.split(':')[0]}"
             remedy = "Give False or 0 for any answer that makes no sense, or use require."
             findings.fail(Fault(place, what, remedy), f"{cause}, on {example}")
             return
-        given = self._read(damaged.value) if credit else None
-        if part.checker and given is not None and self.judge.kind.flaw(given):
+        if part.checker and credit and self.judge.kind.flaw(given):
             what = f"an incomplete answer to {part.id} earns marks that its judge did not give"
             fault = Fault(part.place, what, "Give its answer type partial=False.")
             findings.fail(fault, _earns(damaged.value, credit))

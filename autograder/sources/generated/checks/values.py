@@ -12,6 +12,7 @@ from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.problems.blame import place_of
 from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.records import fields_of, files_in, pack
+from biograde.autograder.problems.shapes import leaves
 from biograde.autograder.problems.variants import Draw
 from biograde.autograder.sources.generated.checks.findings import Fault, Findings
 from biograde.autograder.sources.generated.checks.probing import Probe
@@ -21,6 +22,8 @@ from biograde.autograder.sources.generated.value_marks import mark_value
 MAX_DATA_BYTES = 1 * MB
 MAX_FILE_BYTES = 50 * MB
 FEW_ENTRIES, MANY_ENTRIES = 2, 100
+_LARGE = 2000
+"""An answer with more entries is damaged only on the variants that are examined thoroughly."""
 
 
 def examine(drawn: Draw, findings: Findings, entries: int = FEW_ENTRIES) -> None:
@@ -33,7 +36,8 @@ def examine(drawn: Draw, findings: Findings, entries: int = FEW_ENTRIES) -> None
     findings.places[""] = str(key.section.file or place_of(key.section.problem.draw))
     for part_key in key.part_keys():
         _examine_part(key, part_key, findings)
-        if entries:
+        is_large = sum(1 for _ in leaves(part_key.answer)) > _LARGE
+        if entries > FEW_ENTRIES * is_large:
             _probe(key, part_key, findings, entries)
     if entries:
         _examine_wording(key, findings)
