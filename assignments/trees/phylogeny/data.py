@@ -133,9 +133,9 @@ def draw(rng: Generator, taxa: int = 5) -> Data:
     distances = additive_distances(rng, taxa)
     # Both yes/no answers should be near even, and a metric that fits no tree must occur too.
     kind = rng.random()
-    if kind > 0.42:
+    if kind > 0.44:
         distances = with_noise(rng, distances)
-        if kind > 0.51:
+        if kind > 0.52:
             start, _, end, slack = metric.tightest_triangle(distances)
             distances[start, end] = distances[end, start] = (
                 distances[start, end] + slack + rng.integers(2, 25)
