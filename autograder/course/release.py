@@ -142,8 +142,8 @@ def _require_same_data(file: AssignmentFile, before: Release, original: bool) ->
 def _completed(before: Release, file: AssignmentFile, drawer: Drawer) -> Release:
     """The release, with what it must record of any problem or function that is new to it."""
     sources, inputs, parts = dict(before.sources), dict(before.inputs), dict(before.parts)
-    stated = {s.name: restrictions_in(s) for s in file.sections if s.name not in sources}
-    before = replace(before, restrictions=stated | before.restrictions)
+    demands = {s.name: restrictions_in(s) for s in file.sections if s.name not in sources}
+    before = replace(before, restrictions=demands | before.restrictions)
     for section in file.sections:
         inputs |= drawer.hidden_inputs(section, inputs)
         sources[section.name] = data_settings(section)
