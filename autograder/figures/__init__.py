@@ -3,7 +3,18 @@
 from biograde.autograder.figures.curves import curve
 from biograde.autograder.figures.grids import bars, heat_map, histogram
 from biograde.autograder.figures.paths import state_path
+from biograde.autograder.figures.scatter import scatter
 from biograde.autograder.figures.sequences import logo, sites
 from biograde.autograder.figures.trees import tree
 
-__all__ = ["bars", "curve", "heat_map", "histogram", "logo", "sites", "state_path", "tree"]
+__all__ = [
+    "bars",
+    "curve",
+    "heat_map",
+    "histogram",
+    "logo",
+    "scatter",
+    "sites",
+    "state_path",
+    "tree",
+]

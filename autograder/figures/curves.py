@@ -26,7 +26,7 @@ def curve(
     low, high = min(map(min, rows)), max(map(max, rows))
     if high - low <= 1e-9 * max(1e-90, abs(high)):
         low, high = low - 0.1 * (abs(low) or 1), high + 0.1 * (abs(high) or 1)
-    step = _round_step(high - low)
+    step = round_step(high - low)
     levels = range(math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9) + 1)
     labels = [f"{level * step:.11g}".replace("-", "−") for level in levels]
     left, span = 10 + 7 * max(map(len, labels)), max(1, max(map(len, rows)) - 1)
@@ -37,7 +37,7 @@ def curve(
     def y(level: float) -> float:
         return round(_HEIGHT * (levels[-1] - level) / (len(levels) - 1), 1)
 
-    every = max(1, round(_round_step(span)))
+    every = max(1, round(round_step(span)))
     context = {
         "lines": {
             name: [(x(place), y(row[place] / step)) for place in _outline(row)]
@@ -55,7 +55,7 @@ def curve(
     return Figure("curve.svg", caption, context)
 
 
-def _round_step(span: float) -> float:
+def round_step(span: float) -> float:
     """1, 2 or 5 times a power of ten, that cuts the span into at most six."""
     power = 10.0 ** math.floor(math.log10(span / 6))
     return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= span / 6)
