@@ -33,6 +33,8 @@ class DataFrame(Kind):
     """What a row's label is called, such as "gene"."""
     gaps: bool = False
     """Whether a cell of the right answer may be empty, or NaN."""
+    more_rows: bool = False
+    """Whether a table may have rows besides `rows`. They are not marked."""
     nested = True
 
     def __post_init__(self) -> None:
@@ -54,7 +56,7 @@ class DataFrame(Kind):
         if not named:
             raise Unreadable(f"The table has none of the columns {listed(tuple(self.columns))}.")
         found = self._labelled(index, rows)
-        labels = [*names(self.rows), *found]
+        labels = [*names(self.rows), *(() if self.more_rows and self.rows else found)]
         table: dict[str, dict[str, Any]] = {label: {} for label in labels if label in found}
         for column, kind in self.columns.items():
             cells = [found[label].get(named.get(column)) for label in table]
@@ -175,6 +177,7 @@ class DataFrame(Kind):
             if self.rows is None
             else (f"{len(names(self.rows)):,} rows ({listed(names(self.rows))})")
         )
+        rows = "at least " * (self.more_rows and self.rows is not None) + rows
         return (
             f"a DataFrame with {rows}, in any order, and each row's {self._label} in the index or "
             f"in a column. Its columns are {columns}" + ". A cell with no value is NaN" * self.gaps
