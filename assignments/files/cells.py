@@ -50,6 +50,14 @@ def filled_rows(path: Path) -> list[Row]:
     return [Row(row.number, row.cells[margin:]) for row in wide] if margin else rows
 
 
+def table_rows(path: Path) -> list[Row]:
+    """The filled rows of a table whose cells may also be parted by spaces alone."""
+    rows = filled_rows(path)
+    if all(len(row.cells) == 1 for row in rows):
+        return [Row(row.number, row.cells[0].split()) for row in rows]
+    return rows
+
+
 def number(text: str) -> float:
     """NaN unless the text is a finite number."""
     try:
@@ -69,6 +77,18 @@ def is_missing(text: str) -> bool:
 def holds_numbers(rows: Sequence[Row], column: int) -> bool:
     texts = [row.cell(column) for row in rows if not is_missing(row.cell(column))]
     return 2 * sum(map(is_number, texts)) > len(texts)
+
+
+def without_footer(rows: Sequence[Row]) -> list[Row]:
+    """Without the totals and footnotes that end a table."""
+    body = list(rows)
+    while body and (body[-1].cell(0).lower() in TOTALS or _is_footnote(body[-1])):
+        body.pop()
+    return body
+
+
+def _is_footnote(row: Row) -> bool:
+    return len(row.cells) == 1 and " " in row.cell(0)
 
 
 def name_and_numbers(line: str) -> list[str]:

@@ -34,6 +34,11 @@ class Expression(NamedTuple):
 
 
 def read_expression(path: Path) -> Expression:
+    return read_with_headings(path)[0]
+
+
+def read_with_headings(path: Path) -> tuple[Expression, list[str]]:
+    """The samples' headings may repeat, or be empty."""
     layout = _LAYOUTS[expect_format(path, _LAYOUTS, "expression")](path)
     header, body = layout.header, layout.body
     if not body:
@@ -48,7 +53,8 @@ def read_expression(path: Path) -> Expression:
         if count < 2:
             raise fault(path, header, f"each class needs at least two samples; {name} has {count}.")
     genes = cells.distinct_names(path, body, [row.cell(layout.names) for row in body], "gene")
-    return Expression(genes, _readings(path, layout, list(kept)), is_positive, classes.names)
+    found = Expression(genes, _readings(path, layout, list(kept)), is_positive, classes.names)
+    return found, [header.cell(column) for column in kept]
 
 
 def _readings(path: Path, layout: Layout, columns: list[int]) -> Table:

@@ -37,16 +37,12 @@ class Layout(NamedTuple):
 
 
 def table(path: Path) -> Layout:
-    rows = cells.filled_rows(path)
-    if all(len(row.cells) == 1 for row in rows):
-        rows = [Row(row.number, row.cells[0].split()) for row in rows]
+    rows = cells.table_rows(path)
     wide = [at for at, row in enumerate(rows[:_TOP]) if len(row.cells) > 2]
     if not wide:
         raise InputError(f"{path}: expected a table of genes by samples, under a header.")
     start = next((at for at in wide[1:] if _is_data(rows[at])), wide[-1] + 1)
-    body = rows[start:]
-    while body and (body[-1].cell(0).lower() in cells.TOTALS or _is_footnote(body[-1])):
-        body.pop()
+    body = cells.without_footer(rows[start:])
     widest = max(len(rows[at].cells) for at in wide if at < start)
     heads = [row for row in rows[:start] if 2 * len(row.cells) > widest + 1]
     if body and len(body[0].cells) == widest + 1 and _lacks_corner(heads[-1], body):
@@ -61,10 +57,6 @@ def table(path: Path) -> Layout:
 def _is_data(row: Row) -> bool:
     numbers = sum(cells.is_number(text) or cells.is_missing(text) for text in row.cells[1:])
     return numbers > 1 and any(map(cells.is_number, row.cells[1:]))
-
-
-def _is_footnote(row: Row) -> bool:
-    return len(row.cells) == 1 and " " in row.cell(0)
 
 
 def _lacks_corner(header: Row, body: list[Row]) -> bool:

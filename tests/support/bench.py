@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 import io
+import os
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, WrittenPart
 from biograde.autograder.problems.bank import find_problem
+from biograde.autograder.problems.files import File
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw, draw_suite
 from biograde.autograder.reports import solutions
@@ -57,7 +59,8 @@ def mark_values(key, **answers):
 def mark_cells(name, drawn, cells, suite_seed=0):
     variables = {"np": np}
     exec(records.source(drawn.packed), variables)
-    marks = {}
+    marks, fields = {}, records.fields_of(drawn.key.data)
+    variables |= {name: os.fspath(v) for name, v in fields.items() if isinstance(v, File)}
     with contextlib.redirect_stdout(io.StringIO()), np.errstate(all="ignore"):
         for part in section(name).asked:
             if isinstance(part, WrittenPart):

@@ -1,0 +1,82 @@
+"""Points to cluster: a row for each, and a column for each coordinate."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from biograde import InputError
+from biograde.assignments.files import cells
+from biograde.assignments.files.cells import Row, fault, quoted
+from biograde.assignments.files.expression import MAX_READING
+from biograde.assignments.files.formats import TABLE, expect_format
+
+_LABEL = re.compile(
+    r"(?i)(gene|probe|point|cell|sample|row)?[\W_]*(id|name|symbol|no\.?)?|index|label|class|cluster"
+)
+_TOP = 50
+
+
+def read_points(path: Path) -> NDArray[np.float64]:
+    """Columns of text, and those headed as names or labels, are no coordinates."""
+    expect_format(path, [TABLE], "points")
+    header, body = _split(path, cells.without_footer(cells.table_rows(path)))
+    width = len(header.cells or body[0].cells)
+    columns = [
+        column
+        for column in range(width)
+        if cells.holds_numbers(body[:_TOP], column)
+        and not (header.cells and _LABEL.fullmatch(header.cell(column)))
+        and header.cell(column).lower() not in (*cells.TOTALS, *cells.NOTES)
+    ]
+    if not columns:
+        raise fault(path, body[0], "no column holds coordinates.")
+    if len(body) * len(columns) > 10 * sum(len(row.cells) for row in body):
+        raise fault(path, body[0], "the first rows are far wider than those below them.")
+    for row in body:
+        if any(map(cells.is_number, row.cells[width:])):
+            raise fault(path, row, f"{len(row.cells)} cells, but the first row has {width}.")
+    chosen = [Row(row.number, [row.cell(column) for column in columns]) for row in body]
+    points = cells.numbers(path, chosen, len(columns))
+    if not (usable := np.abs(points) <= MAX_READING).all():
+        at, axis = divmod(int(usable.argmin()), len(columns))
+        text, what = chosen[at].cell(axis), f"coordinate {axis + 1}"
+        too_large = f"{what} is beyond {MAX_READING:g}."
+        raise fault(
+            path, body[at], too_large if cells.is_number(text) else cells.no_number(text, what)
+        )
+    return points
+
+
+def _split(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
+    """The header, which has no cells if there is none, and the body."""
+    start = next((at for at, row in enumerate(rows[:_TOP]) if _is_point(row)), None)
+    if start is None:
+        raise InputError(f"{path}: expected a table with a row of numbers for each point.")
+    body, width = rows[start:], len(rows[start].cells)
+    above = rows[start - 1] if start else Row(0, [])
+    if len(above.cells) == width - 1 > 1 and not _LABEL.fullmatch(above.cell(0)):
+        return Row(above.number, ["", *above.cells]), body  # R writes no heading over the names.
+    if len(above.cells) >= width:
+        return above, body
+    if _may_be_a_heading(body):
+        cause = f"{quoted(' '.join(body[0].cells))} could be a point or a heading."
+        raise fault(path, body[0], f"{cause} Make the first row a header of words, such as x, y.")
+    return Row(0, []), body
+
+
+def _is_point(row: Row) -> bool:
+    """A header may be numbers, such as hours, after the heading of the names."""
+    if _LABEL.fullmatch(row.cell(0)):
+        return False
+    return any(map(cells.is_number, row.cells))
+
+
+def _may_be_a_heading(body: list[Row]) -> bool:
+    """pandas numbers its columns, and Rosalind's files begin with k and the dimension."""
+    first, rest = [text.strip() for text in body[0].cells], body[1:_TOP]
+    width = len(body[-1].cells)
+    is_known = first == list(map(str, range(width))) or first[1:] == [str(width)]
+    others_differ = rest and not any("".join(row.cells).isdecimal() for row in rest)
+    return bool(is_known and first[0].isdecimal() and others_differ)

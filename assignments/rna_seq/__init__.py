@@ -1,0 +1,1 @@
+"""Problems on finding the genes that respond to a treatment."""

@@ -1,0 +1,1 @@
+"""RNA-seq counts: size factors, fold changes, a test for each gene and a volcano plot."""

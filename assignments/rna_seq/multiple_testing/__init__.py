@@ -1,0 +1,1 @@
+"""Many tests at once: Bonferroni, Benjamini-Hochberg and adjusted p-values."""
