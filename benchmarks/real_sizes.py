@@ -1,4 +1,4 @@
-"""`biograde solve` on data of real size, on one core, beside pandas and scipy."""
+"""`biograde solve` on data of real size, on one core, beside pandas, scipy and Biopython."""
 
 import sys
 import tempfile
@@ -7,10 +7,19 @@ from pathlib import Path
 import numpy as np
 from timing import biograde, heading, row, timed
 
+from biograde.assignments.dynamic_programming.pairs import mutated, random_letters
 from biograde.assignments.trees.data import additive_distances, with_noise
 
 READ = "import pandas as pd; t = pd.read_csv('{}', index_col=0); "
+ALIGN = (
+    "from Bio import SeqIO; from Bio.Align import PairwiseAligner as A; "
+    "x, y = (r.seq for r in SeqIO.parse('{}', 'fasta')); s = dict(mismatch_score=-1); "
+)
 PEERS = {
+    "pair.fasta": ALIGN + "print(A(gap_score=-2, **s).align(x, y)[0], "
+    "A(mode='local', gap_score=-2, **s).score(x, y))",
+    "genes.fasta": ALIGN + "print(A(open_gap_score=-5, extend_gap_score=-1, **s).align(x, y)[0], "
+    "A(gap_score=-1, **s).align(x, y)[0])",
     "chip.csv": READ + "from scipy.stats import describe; m = t.columns.str.startswith('t'); "
     "a, b = describe(t.values[:, m].T), describe(t.values[:, ~m].T); "
     "print((a.mean - b.mean) / (a.variance**0.5 + b.variance**0.5))",
@@ -42,19 +51,27 @@ def write_data(folder, rng):
         )
     records = (f">s{n}\n{''.join(rng.choice(list('ACGT'), 600))}\n" for n in range(22))
     (folder / "upstream.fasta").write_text("".join(records))
+    gene = random_letters(rng, "ACGT", 5200)
+    x, y = (mutated(rng, gene, "ACGT", changes=400, deletions=200) for _ in range(2))
+    for name in ("pair.fasta", "genes.fasta"):
+        (folder / name).write_text(f">x\n{x}\n>y\n{y}\n")
+    (folder / "rna.fasta").write_text(f">rna\n{random_letters(rng, 'ACGU', 500)}\n")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_data(folder, np.random.default_rng())
-        heading("biograde solve ... --json", "Time", "Memory", "pandas and scipy", "Ratio")
+        heading("biograde solve ... --json", "Time", "Memory", "The library", "Ratio")
         for command in (
             "markers chip.csv",
             "phylogeny 1000.csv",
             "phylogeny 1000.csv --part upgma_tree",
             "phylogeny 200.csv",
             "consensus_search upstream.fasta --set width=10 --set beam=1000",
+            "alignment pair.fasta",
+            "affine_alignment genes.fasta",
+            "rna_folding rna.fasta",
         ):
             ours, file = biograde(folder, "solve", *command.split(), "--json"), command.split()[1]
             compared = ["", ""]

@@ -16,6 +16,7 @@ Gaps at the ends score like any other. Where tables tie, a traceback prefers M, 
 (3.0, ('ACGGTCAT', 'ACG---AT'))
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,6 +31,7 @@ from biograde.reference.alignment import (
     Array,
     Rows,
     Scores,
+    score_of,
     scores_against,
     with_gaps_from_left,
     written,
@@ -79,6 +81,9 @@ class Affine:
     @cached_property
     def score(self) -> float:
         return round(float(self.table[len(self.x)][:, -1].max()), DECIMALS)
+
+    def is_best(self, rows: Sequence[str]) -> bool:
+        return score_of(rows, self.scores, self.gap_open, self.gap_extend) == self.score
 
     def options(self, last: int, i: int, j: int) -> list[float]:
         """What the last column makes of each table's value in the cell that it comes from."""

@@ -148,6 +148,9 @@ class Global:
         i, j = self.end
         return round(float(self.table[i][j]), DECIMALS)
 
+    def is_best(self, rows: Sequence[str]) -> bool:
+        return score_of(rows, self.scores, self.gap, self.gap) == self.score
+
     def options(self, i: int, j: int) -> dict[Move, float]:
         """What each last column makes of the neighbour that it comes from."""
         found = {}

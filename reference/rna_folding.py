@@ -137,6 +137,9 @@ class Folding:
     def allows(self, structure: str) -> bool:
         return all(self.can_pair[pair] for pair in pairs_of(structure))
 
+    def is_best(self, structure: str) -> bool:
+        return structure.count("(") == self.max_pairs and self.allows(structure)
+
 
 def _splits(by_start: np.ndarray, by_end: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
     """Every way to cut every stretch of this length: row k has its first k bases, and the rest."""

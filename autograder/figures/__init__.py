@@ -3,17 +3,22 @@
 from biograde.autograder.figures.curves import curve
 from biograde.autograder.figures.grids import bars, heat_map, histogram
 from biograde.autograder.figures.paths import state_path
+from biograde.autograder.figures.recurrences import Scores, alignment, arcs, score_tables
 from biograde.autograder.figures.scatter import scatter
 from biograde.autograder.figures.sequences import logo, sites
 from biograde.autograder.figures.trees import tree
 
 __all__ = [
+    "Scores",
+    "alignment",
+    "arcs",
     "bars",
     "curve",
     "heat_map",
     "histogram",
     "logo",
     "scatter",
+    "score_tables",
     "sites",
     "state_path",
     "tree",

@@ -1,0 +1,1 @@
+"""Problems that fill a table of best scores and trace an answer back through it."""

@@ -1,0 +1,1 @@
+"""Alignment in which one long gap costs less than many short ones."""

@@ -1,0 +1,1 @@
+"""Global and local alignment of two sequences."""

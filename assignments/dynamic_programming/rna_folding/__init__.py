@@ -1,0 +1,1 @@
+"""The structure of an RNA with the most base pairs."""
