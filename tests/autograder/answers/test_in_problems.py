@@ -147,7 +147,7 @@ def sitting(kind, answer, accepts=None):
     ],
 )
 def test_a_solution_that_does_not_fit_its_type_is_refused_with_the_remedy(kind, answer, remedy):
-    with pytest.raises(Exception, match=rf"to x \(line \d+\).*{remedy}"):
+    with pytest.raises(Exception, match=rf"the answer to x .*{remedy}"):
         sitting(kind, answer)
 
 

@@ -137,6 +137,7 @@ def test_an_authors_mistake_is_told_with_its_line_part_and_remedy(tmp_path, old,
     assert f"divergence.py, line {line}: " in said and words in said
 
 
+@pytest.mark.real_tools
 def test_a_fault_that_is_found_after_the_release_keeps_no_newcomer_out(room):
     room.release(["a"])
     room.code.write_text(room.code.read_text() + "sites.accepts(lambda pair, answer: True)")
@@ -146,6 +147,7 @@ def test_a_fault_that_is_found_after_the_release_keeps_no_newcomer_out(room):
     assert "fails its checks" in room.release(["a", "b"], "--redraw", fails=True)
 
 
+@pytest.mark.real_tools
 def test_a_long_drawn_example_stays_out_of_the_prompt(room):
     room.code.write_text(room.code.read_text().replace("int = 30", "int = 600"))
     room.release(["a"])

@@ -72,6 +72,7 @@ def test_without_its_judge_the_aligner_fails_verify(tmp_path):
     assert "align loses marks if its ties are broken the other way" in fault
 
 
+@pytest.mark.real_tools
 def test_untouched_starter_code_is_blank_and_its_helper_still_runs(tmp_path):
     room = Classroom(tmp_path / "c", 0)
     room.name = problem_of("functions.md", room.root / "assignments").name
@@ -87,6 +88,7 @@ def test_untouched_starter_code_is_blank_and_its_helper_still_runs(tmp_path):
     assert room.verdicts("b") == {"seed": "blank"}
 
 
+@pytest.mark.real_tools
 def test_an_assignment_rewords_a_built_in_problem_for_itself_alone(tmp_path):
     room = Classroom(tmp_path / "c", 0)
     room.toml.write_text(blocks("instructors.md", "toml")[0].rpartition("[[problems]]")[0])

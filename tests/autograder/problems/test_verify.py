@@ -242,7 +242,7 @@ def test_an_authors_own_type_is_checked_and_may_allow_what_is_right(verdict):
     assert_finds(verdict(code.replace("LENGTH", "6")), "half left out")
     sound = code.replace("LENGTH", "")
     assert_finds(verdict(sound), 'asked.allow("one entry changed")')
-    assert verdict(sound + 'asked.allow("one entry changed")').faults == []
+    assert verdict(sound + 'asked.allow("one entry changed", "one entry missing")').faults == []
 
 
 def test_data_that_a_few_variants_share_is_no_failure_and_the_verdict_repeats(verdict):
