@@ -173,7 +173,7 @@ def sections_named(name: str | None, own: Path | None) -> list[Section]:
 
 
 def sections_to_list(name: str, own: Path | None) -> list[Section]:
-    """A problem comes before an assignment of its name, and a ready one shows before it is added."""
+    """A problem comes before an assignment of its name. A ready one need not be added first."""
     if name in problem_files(own):
         return [Section.whole(find_problem(name, own))]
     only_ready = own and name in assignment_paths(BUILT_IN).keys() - assignment_paths(own).keys()
