@@ -155,9 +155,9 @@ def test_an_edit_of_any_file_that_it_uses_is_noticed_and_no_other(own):
 
     edit(own, "blood/data.py", "* SCALE", "* SCALE / 2")
     assert "not graded yet" in own.run("status")
-    assert "alleles 0 to 1, share_ab 0 to 2" in own.grade()
+    assert "alleles 0 to 1, share_ab 1 to 2" in own.grade()
     edit(own, "blood/scale.txt", "1", "2")
-    assert "alleles 1 to 0, share_ab 2 to 0" in own.grade()
+    assert "alleles 1 to 0, share_ab 2 to 1" in own.grade()
 
 
 @pytest.mark.parametrize(
