@@ -1,6 +1,7 @@
 """Adding to an assignment's history, and reading its log."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 
 from biograde.autograder.course import freshness
 from biograde.autograder.course.assignment import Assignment
@@ -12,6 +13,11 @@ from biograde.autograder.scoring.history import History
 
 class Conflict(InputError):
     """Someone else changed this since it was read."""
+
+
+def all_or_nothing(assignment: Assignment) -> AbstractContextManager[None]:
+    """For a front that makes several changes of one request."""
+    return assignment.book.transaction()
 
 
 def record(assignment: Assignment, who: str, student: str, what: str, *facts: AnyFact) -> int:

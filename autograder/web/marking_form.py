@@ -11,6 +11,7 @@ from flask import abort, request
 
 from biograde.autograder.course import rubric
 from biograde.autograder.course.answer_to_mark import AnswerToMark, Basis
+from biograde.autograder.course.changes import all_or_nothing
 from biograde.autograder.course.mark import mark_question
 from biograde.autograder.course.scores import Scores
 from biograde.autograder.errors import InputError
@@ -78,7 +79,7 @@ class MarkingForm:
         if self.action == "show":
             return None, None
         basis = self.override or self.basis
-        with assignment().book.transaction():
+        with all_or_nothing(assignment()):
             entry = rubric.change(assignment(), who(), part, self._rubric_edits(), basis)
             if self.action not in ("save", "clear"):
                 return entry, None
