@@ -104,4 +104,4 @@ def test_worked_solutions_give_every_answer(name):
         text, page = bench.solutions_text(key), bench.solutions_page("Key", [key])
         parts = [part for part in key.section.asked if isinstance(part, ValuePart)]
         assert text.count("Answer:") == page.count(">Answer<") == len(parts)
-        assert "$" not in text + page
+        assert "$" not in text + page or "$" in key.source  # It may be a letter of the data.

@@ -1,0 +1,1 @@
+"""Genomes as strings: their words, their indexes, and their assembly from reads."""

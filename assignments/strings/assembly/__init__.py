@@ -1,0 +1,1 @@
+"""Assembly with a de Bruijn graph."""

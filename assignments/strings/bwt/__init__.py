@@ -1,0 +1,1 @@
+"""The Burrows-Wheeler transform as an index of a genome."""

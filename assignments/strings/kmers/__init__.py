@@ -1,0 +1,1 @@
+"""Frequent words, GC skew and the origin of replication."""
