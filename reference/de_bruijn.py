@@ -13,20 +13,20 @@ class DeBruijnGraph:
     def __init__(self, kmers: Iterable[str]) -> None:
         self.exits: dict[str, str] = {}
         """For each node, the base that each of its edges adds. A repeated edge is there again."""
-        self.entries = Counter[str]()
-        self.size = 0
+        exits, ends = self.exits, []
         for kmer in kmers:
-            node, following = kmer[:-1], kmer[1:]
-            self.exits[node] = self.exits.get(node, "") + kmer[-1]
-            self.entries[following] = self.entries.get(following, 0) + 1
-            self.size += 1
+            node = kmer[:-1]
+            exits[node] = exits.get(node, "") + kmer[-1]
+            ends.append(kmer[1:])
+        self.entries, self.size = Counter(ends), len(ends)
 
     @cached_property
     def junctions(self) -> dict[str, int]:
         """The nodes that do not have one edge in and one out, each with its exits less entries."""
         exits, entries = self.exits, self.entries
-        found = [node for node, bases in exits.items() if len(bases) != 1 or entries[node] != 1]
-        found += [node for node in entries if node not in exits]
+        found = [node for node, bases in exits.items() if len(bases) != 1]
+        found += [node for node, count in entries.items() if count != 1]
+        found += sorted(exits.keys() ^ entries.keys())
         return {node: len(exits.get(node, "")) - entries[node] for node in found}
 
     @property

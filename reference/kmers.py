@@ -17,6 +17,8 @@ MAX_CODED = 31
 """At two bits a base, a longer k-mer does not fit in a 64-bit number."""
 MAX_TABLED = 12
 """Up to this k, there is room for a table of all 4^k words."""
+_UNKNOWN, _BATCH = 4, 2000
+_DIGITS = bytes.maketrans(b"ACGTN", bytes([0, 1, 2, 3, _UNKNOWN]))
 _COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
 
@@ -67,7 +69,7 @@ def best_with_mismatches(sequence: str, k: int, mismatches: int) -> Integers:
     >>> sorted(decoded(best_with_mismatches("ACGTTGCATGTCGCATGATGCATGAGAGCT", 4, 1), 4))
     ['ATGC', 'ATGT', 'GATG']
     """
-    windows, changes = _coded(sequence, k), _changes(k, mismatches)
+    windows, changes = coded(sequence, k), _changes(k, mismatches)
     if k > MAX_TABLED:
         words, votes = np.unique(windows[:, None] ^ changes, return_counts=True)
         return np.asarray(words[votes == votes.max()])
@@ -78,22 +80,41 @@ def best_with_mismatches(sequence: str, k: int, mismatches: int) -> Integers:
     return np.flatnonzero(votes == votes.max())
 
 
-def decoded(codes: Integers, k: int) -> set[str]:
-    digits = codes[:, None] >> 2 * np.arange(k)[::-1] & 3
-    return {"".join(word) for word in np.array(list(BASES))[digits].tolist()}
-
-
-def _coded(sequence: str, k: int) -> Integers:
+def coded(sequence: str, k: int) -> Integers:
     """Each window as a number in base 4, with A, C, G and T for its digits."""
-    letters = np.frombuffer(sequence.encode(), dtype=np.uint8)
-    digits = np.searchsorted(list(BASES.encode()), letters)
-    count = len(sequence) - k + 1
-    codes, masked = np.zeros(count, dtype=np.int64), np.zeros(count, dtype=bool)
-    for place in range(k):
-        codes *= 4
-        codes += digits[place : place + count]
-        masked |= letters[place : place + count] == ord("N")
+    letters = np.frombuffer(sequence.encode().translate(_DIGITS), dtype=np.int8)
+    codes, masked = letters.astype(np.int64), letters == _UNKNOWN
+    width = 1
+    # Joining each window to a later one doubles their width. The last join may overlap.
+    while step := min(width, k - width):
+        ending = codes[step:] & 4**step - 1
+        codes = codes[:-step] << 2 * step
+        codes |= ending
+        masked, width = masked[:-step] | masked[step:], width + step
     return codes[~masked]
+
+
+def decoded(codes: Integers, k: int) -> list[str]:
+    letters = np.empty((len(codes), k), dtype=np.uint8)
+    for place in range(k):
+        letters[:, -1 - place] = np.frombuffer(BASES.encode(), np.uint8)[codes >> 2 * place & 3]
+    text = letters.tobytes().decode()
+    return [text[start : start + k] for start in range(0, len(text), k)]
+
+
+def different_kmers(sequence: str, k: int, most: int) -> list[str] | None:
+    """Each k-mer once, or None if there are more than `most`."""
+    if k <= MAX_CODED:
+        codes = np.sort(coded(sequence, k))
+        codes = codes[np.diff(codes, prepend=-1) > 0]
+        return decoded(codes, k) if len(codes) <= most else None
+    found: dict[str, None] = {}
+    for start in range(0, len(sequence), _BATCH):
+        for word in kmers(sequence[start : start + _BATCH + k - 1], k):
+            found[word] = None
+        if len(found) > most:
+            return None
+    return list(found)
 
 
 def _changes(k: int, mismatches: int) -> Integers:

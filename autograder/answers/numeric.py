@@ -38,6 +38,8 @@ class Number(Kind):
     def read(self, value: Any) -> float:
         if type(value) is float and -1e308 < value < 1e308 and not self.whole:
             return value
+        if type(value) is int and -1e308 < value < 1e308 and self.whole:
+            return value
         value = single(value)
         if self.infinite and (infinity := _infinity(value)):
             return infinity

@@ -170,8 +170,11 @@ def key_text(plain: Any) -> str:
 
 
 def _all_finite(items: Any) -> bool:
-    """Most answers are rows of floats, which need no conversion one by one."""
-    return set(map(type, items)) == {float} and math.isfinite(sum(items))
+    """Most answers are rows of one kind of number, which need no conversion one by one."""
+    types = set(map(type, items))
+    if types == {int}:
+        return bool(max(map(abs, items)) < 2**63)
+    return types == {float} and math.isfinite(sum(items))
 
 
 def _order(item: Any) -> tuple[float, str]:

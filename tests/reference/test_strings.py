@@ -21,7 +21,7 @@ def texts(count, shortest, longest, alphabets=("ACGT", "AC", "AAAAT")):
 
 
 def best(sequence, k, mismatches):
-    return kmers.decoded(kmers.best_with_mismatches(sequence, k, mismatches), k)
+    return set(kmers.decoded(kmers.best_with_mismatches(sequence, k, mismatches), k))
 
 
 def test_counts_strands_and_skew_agree_with_biopython():
@@ -47,6 +47,14 @@ def test_the_longest_word_fits_its_code():
     word = "T" * 30 + "G"
     assert best(f"A{word[1:]}N{word[:-1]}CN{word[:9]}C{word[10:]}", 31, 1) == {word}
     assert len(best(word, 31, 2)) == kmers.neighbourhood_size(31, 2)
+
+
+@pytest.mark.parametrize("k", [1, 2, 7, 16, 31, 32, 45])
+def test_different_kmers_are_the_set_of_all(k):
+    for text in ["A", *texts(4, 10, 5000, ["ACGT", "ACGT" * 20 + "N"])]:
+        wanted = sorted(set(kmers.kmers(text, k)))
+        assert sorted(kmers.different_kmers(text, k, len(wanted))) == wanted
+        assert kmers.different_kmers(text, k, len(wanted) - 1) is None
 
 
 def test_clumps_are_those_of_counting_every_stretch():

@@ -13,7 +13,7 @@ from biograde.assignments.files.sequences import read_masked_dna
 from biograde.assignments.strings.assembly.walks import unspliced
 from biograde.assignments.strings.data import dna, shuffled, spaced, stretch
 from biograde.reference.de_bruijn import DeBruijnGraph, assemblies
-from biograde.reference.kmers import kmers
+from biograde.reference.kmers import different_kmers, kmers
 
 MAX_BASES, MAX_EDGES, MAX_EDGE_BASES = 20_000_000, 2_000_000, 100_000_000
 MAX_LISTED, MAX_SEARCHED, MAX_ASSEMBLIES = 10_000, 500, 50
@@ -35,12 +35,9 @@ class Reads:
         if self.are_kmers:
             return [read for read in self.reads if "N" not in read]
         most = min(MAX_EDGES, MAX_EDGE_BASES // self.k)
-        different: dict[str, None] = {}
-        for read in self.reads:
-            for start in range(0, len(read), 10_000):  # One read may be a whole chromosome.
-                different |= dict.fromkeys(kmers(read[start : start + 9_999 + self.k], self.k))
-                require(len(different) <= most, f"at most {most:,} different k-mers")
-        return list(different)
+        different = different_kmers("N".join(self.reads), self.k, most)
+        require(different is not None, f"at most {most:,} different k-mers")
+        return different or []
 
     @cached_property
     def graph(self) -> DeBruijnGraph:

@@ -42,6 +42,7 @@ problem = Problem(
     credit="The example reads are Rosalind's BA3H.",
 )
 DNA = Letters("ACGT")
+EULER = ("networkx.eulerian_path", "networkx.eulerian_circuit")
 
 
 @problem.part(Graph(repeats=True), points=1, title="Draw the graph")
@@ -66,7 +67,7 @@ def path_ends(data: Reads, edges: list[list[str]]) -> tuple[str, str]:
     return ends[0], ends[1]
 
 
-@problem.part(DNA, points=3, title="Assemble the genome")
+@problem.part(DNA, points=3, title="Assemble the genome", without=EULER)
 def assembled(data: Reads, *, walk: Walk = EULERIAN) -> str:
     """Give a string that has exactly your $k$-mers, each as often as you have it. If there are
     several, any one will do.
@@ -108,6 +109,7 @@ def contigs(data: Reads) -> list[str]:
     edges=EDGES,
     hidden=10,
     example=EXAMPLE,
+    without=EULER,
 )
 def assemble(reads: list[str], *, walk: Walk = EULERIAN) -> str:
     """Return any string whose windows are exactly `reads`, each as often as it is listed. There are

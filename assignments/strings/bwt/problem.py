@@ -139,6 +139,7 @@ def inverted(data: Indexed) -> str:
     edges=EDGES,
     hidden=4,
     example=EXAMPLE,
+    time=10,
 )
 def count_matches(last: str, patterns: list[str], *, as_read: Rewrite = str) -> list[int]:
     """`last` is the transform of a text of up to 60,000 bases and its `$`. Return how often each of

@@ -46,8 +46,12 @@ class Words:
             "a smaller k, fewer mismatches or a shorter sequence",
         )
         best = kmers.best_with_mismatches(sequence, k, self.mismatches)
-        require(len(best) <= MAX_TIES, f"a smaller k, as more than {MAX_TIES:,} words tie")
-        return kmers.decoded(best, k)
+        require_few_ties(len(best))
+        return set(kmers.decoded(best, k))
+
+
+def require_few_ties(words: int) -> None:
+    require(words <= MAX_TIES, f"a smaller k, as more than {MAX_TIES:,} words tie")
 
 
 def has_window(sequence: str, k: int) -> bool:

@@ -157,7 +157,7 @@ def as_low(data: Words, place: int) -> bool:
 @frequent_kmers.follows_if
 def mostly_counted(data: Words, counts: dict[str, int]) -> bool:
     """Nearly all counts are 1, so the winners must also be words that do repeat."""
-    true = kmer_counts.solve(data)
+    true = counted(data.region, data.k)
     right = sum(true[word.upper()] == count for word, count in counts.items() if count)
     winners = kmers.most_frequent(counts)
     return right >= 0.8 * len(true) and all(true[word.upper()] > 1 for word in winners)

@@ -1,6 +1,5 @@
 """Find where a genome starts to replicate, by counting its words and its bases."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from biograde import Dict, Letters, Number, Positions, Problem, Set
@@ -13,6 +12,7 @@ from biograde.assignments.strings.kmers.data import (
     draw_case,
     original,
     read,
+    require_few_ties,
     sample,
 )
 from biograde.reference import kmers
@@ -58,16 +58,18 @@ def word_starts(data: Words, *, other_strand: Strand = reverse_complement) -> se
 
 
 @problem.part(Dict(Number(), partial=False), points=2, title="Count every word")
-def kmer_counts(data: Words) -> Counter[str]:
+def kmer_counts(data: Words) -> dict[str, int]:
     """We do not know the word in advance, so count them all. For `k` = {{ k }}, how often does each
     $k$-mer occur in `region`? Use the written strand only. The keys are the $k$-mers that occur."""
-    return counted(data.region, data.k)
+    return dict(counted(data.region, data.k))
 
 
 @problem.part(KMERS, points=1, follows=kmer_counts, title="The most frequent words")
 def frequent_kmers(data: Words, counts: dict[str, int]) -> set[str]:
     """Which of those $k$-mers occur most often? Give all that tie for the highest count."""
-    return kmers.most_frequent(counts)
+    best = kmers.most_frequent(counts)
+    require_few_ties(len(best))
+    return best
 
 
 @problem.part(KMERS, points=3, title="Allow mismatches")
@@ -111,6 +113,7 @@ def origin_boxes(
     edges=EDGES,
     hidden=6,
     example=EXAMPLE,
+    time=30,
 )
 def find_clumps(sequence: str, k: int, window: int, times: int) -> set[str]:
     """Where the skew gives no clear answer, look for words that crowd together anywhere. Return
