@@ -33,6 +33,7 @@ def kmers(sequence: str, k: int) -> list[str]:
 def most_frequent(counts: Mapping[str, int]) -> set[str]:
     """Every word that ties for the highest count.
 
+    >>> from collections import Counter
     >>> sorted(most_frequent(Counter(kmers("ACGTTGCATGTCGCATGATGCATGAGAGCT", 4))))
     ['CATG', 'GCAT']
     """
@@ -91,7 +92,7 @@ def coded(sequence: str, k: int) -> Integers:
         codes = codes[:-step] << 2 * step
         codes |= ending
         masked, width = masked[:-step] | masked[step:], width + step
-    return codes[~masked]
+    return np.asarray(codes[~masked])
 
 
 def decoded(codes: Integers, k: int) -> list[str]:

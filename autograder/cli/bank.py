@@ -10,6 +10,7 @@ from biograde.autograder.cli.console import (
     FILE,
     Output,
     maybe_course,
+    note,
     progress,
     say,
     some,
@@ -94,7 +95,8 @@ def solve(
         if html:
             write_atomically(html, solutions_page(found.title, [GeneratedProblem(key)]).encode())
         if as_json:
-            click.echo(msgspec.json.format(msgspec.json.encode(dict(solving.solved_values(key)))))
+            values = dict(solving.solved_values(key, left_out=note))
+            click.echo(msgspec.json.format(msgspec.json.encode(values)))
         else:
             say(f"Wrote {html}." if html else solutions_text(GeneratedProblem(key)))
 

@@ -127,7 +127,9 @@ def test_a_ring_may_be_cut_anywhere_but_a_loop_from_a_junction_may_not():
 def test_every_student_meets_the_point_of_each_problem():
     for seed in range(20):
         words = bench.variant("kmers", seed).key
-        assert any(word not in words.data.region for word in words["frequent_with_mismatches"].answer)
+        assert any(
+            word not in words.data.region for word in words["frequent_with_mismatches"].answer
+        )
         skew = kmers.skew(words.data.genome)
         assert (skew == skew.min()).sum() == 1 and len(words["frequent_kmers"].answer) > 1
         top, bottom = bench.variant("bwt", seed).key["search_ranges"].answer[-1]

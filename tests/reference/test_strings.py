@@ -87,7 +87,7 @@ def test_the_transform_is_the_last_column_of_the_sorted_rotations():
 def test_assemblies_are_those_of_trying_every_order():
     for n, text in enumerate(texts(60, 4, 8)):
         reads = kmers.kmers(text, 3)
-        reads = reads[1:] + ["CAC"] if n % 3 == 0 else reads
+        reads = [*reads[1:], "CAC"] if n % 3 == 0 else reads
         wanted = {
             order[0][:-1] + "".join(read[-1] for read in order)
             for order in itertools.permutations(reads)

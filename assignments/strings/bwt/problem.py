@@ -50,6 +50,7 @@ problem = Problem(
     credit="The example abaaba is from Ben Langmead's teaching notebooks.",
 )
 ROWS = Vector(Number(), size=lambda data: len(data.text), partial=False)
+TRANSFORM = Text(verbatim=lambda data: data.is_prose)  # type: ignore[arg-type]
 Rewrite = Callable[[str], str]
 
 
@@ -72,7 +73,7 @@ def suffix_array(data: Indexed, *, for_sorting: Rewrite = str) -> list[int]:
 
 
 @problem.part(
-    Text(verbatim=lambda data: data.is_prose), points=1, follows=suffix_array, title="The transform"
+    TRANSFORM, points=1, follows=suffix_array, title="The transform"
 )
 def bwt(data: Indexed, starts: list[int]) -> str:
     """What is the transform of `text`? Include its `$`."""

@@ -77,7 +77,7 @@ def draw_ranges(data: Indexed, ranges: list[list[int]]) -> Figure | None:
     first = END + "".join(sorted(data.text[:-1][:SHOWN]))
     named = zip(_visible(data.pattern[::-1]), ranges, strict=True)
     caption = "The rows that are left after each letter, under the first column."
-    return figures.row_ranges(_visible(first), [(c, *ends) for c, ends in named], caption)
+    return figures.row_ranges(_visible(first), [(c, a, b) for c, (a, b) in named], caption)
 
 
 @inverted.working

@@ -88,13 +88,13 @@ def _snippet(rng: Generator) -> tuple[str, str]:
 def _region(rng: Generator, length: int, k: int, mismatches: int) -> str:
     """Two words tie with three copies each. A third has seven, none of them exact."""
     exact, hidden = dna(rng, k), dna(rng, k)
-    pieces = [tandem(rng, 3, k + 6), exact, exact, *_variants(rng, hidden, mismatches, 7)]
-    return spaced(rng, shuffled(rng, pieces), length - k) + exact
+    pieces = [tandem(rng, 3, k + 6), *[exact] * 3, *_variants(rng, hidden, mismatches, 7)]
+    return spaced(rng, shuffled(rng, pieces), length)
 
 
 def _genome(rng: Generator, length: int, k: int, mismatches: int, span: int) -> str:
     """The skew has one lowest point. A decoy there outnumbers the box on either strand alone."""
-    before = dna(rng, rng.integers(length // 4, 3 * length // 4), _C_RICH)
+    before = dna(rng, int(rng.integers(length // 4, 3 * length // 4)), _C_RICH)
     before = before[: kmers.skew(before).argmin()]
     box, decoy = dna(rng, k), dna(rng, k)
     boxes = _variants(rng, box, mismatches, 9)
@@ -158,7 +158,7 @@ def sample(rng: Generator, whole: Words, length: int = 120, genome_length: int =
     require(has_window(region, whole.k), "a stretch that is not masked")
     snippet, word = _opening(region)
     lead = rng.integers(genome_length // 4, 3 * genome_length // 4 + 1)
-    start = max(0, kmers.skew(whole.genome).argmin() - lead)
+    start = max(0, int(kmers.skew(whole.genome).argmin() - lead))
     genome = whole.genome[start : start + genome_length]
     return replace(whole, snippet=snippet, word=word, region=region, genome=genome)
 

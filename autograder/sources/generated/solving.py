@@ -1,6 +1,6 @@
 """Work a problem through outside any course, on its original data or a user's file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,11 +45,12 @@ def key_to_solve(section: Section, seed: int | None) -> Key:
     return draw(section, default_rng(seed or 0), original=original).key
 
 
-def solved_values(key: Key) -> Iterator[tuple[str, Any]]:
-    """Each part's unrounded answer, leaving out the parts that the data does not allow."""
+def solved_values(key: Key, left_out: Callable[[str], object] = str) -> Iterator[tuple[str, Any]]:
+    """Each part's unrounded answer, or word to `left_out` of why the data does not allow it."""
     for part in key.section.asked_of(ValuePart):
         try:
             answer = key[part.id].answer
-        except Rejected:
+        except Rejected as error:
+            left_out(f"Left out {part.id}, which needs {error}.")
             continue
         yield part.id, to_plain_unbounded(answer)
