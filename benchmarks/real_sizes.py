@@ -56,6 +56,13 @@ def write_data(folder, rng):
     for name in ("pair.fasta", "genes.fasta"):
         (folder / name).write_text(f">x\n{x}\n>y\n{y}\n")
     (folder / "rna.fasta").write_text(f">rna\n{random_letters(rng, 'ACGU', 500)}\n")
+    genome = random_letters(rng, "ACGT", 1_000_000)
+    (folder / "genome.fasta").write_text(f">genome\n{genome}\n")
+    # Every 50th start leaves no gap, and the rest bring the coverage to ten.
+    starts = rng.permutation([*range(0, 999_901, 50), *rng.integers(0, 999_901, 80_001)])
+    (folder / "reads.fasta").write_text(
+        "".join(f">{at}\n{genome[at : at + 100]}\n" for at in starts)
+    )
 
 
 if __name__ == "__main__":
@@ -72,6 +79,10 @@ if __name__ == "__main__":
             "alignment pair.fasta",
             "affine_alignment genes.fasta",
             "rna_folding rna.fasta",
+            "kmers genome.fasta --set k=9",
+            "kmers genome.fasta --set k=21",
+            "bwt genome.fasta",
+            "assembly reads.fasta",
         ):
             ours, file = biograde(folder, "solve", *command.split(), "--json"), command.split()[1]
             compared = ["", ""]

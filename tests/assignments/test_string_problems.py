@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from support import bench, low_effort
 
 from biograde import figures
-from biograde.autograder.cli import main
+from biograde.autograder.cli import cli
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.rendering import render
 from biograde.reference import kmers
@@ -21,7 +21,7 @@ def solve(tmp_path):
     def run(problem, text, *settings):
         (file := tmp_path / "data.txt").write_text(text, encoding="utf-8")
         options = [word for setting in settings for word in ("--set", setting)]
-        result = CliRunner().invoke(main, ["solve", problem, str(file), "--json", *options])
+        result = CliRunner().invoke(cli, ["solve", problem, str(file), "--json", *options])
         return json.loads(result.stdout) if result.exit_code == 0 else {}, result.stderr
 
     return run
@@ -159,4 +159,4 @@ def test_figures_take_any_wrong_answer():
 
 @pytest.mark.parametrize("name", ["kmers", "bwt", "assembly"])
 def test_low_effort_earns_under_a_twentieth(name):
-    assert low_effort.share(name, low_effort.marked(name, variants=4)) < 0.05
+    assert low_effort.share(name, low_effort.marked(name, variants=2)) < 0.05

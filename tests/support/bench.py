@@ -56,6 +56,10 @@ def mark_values(key, **answers):
     return marks
 
 
+_function_marks = {}
+"""The class shares its hidden inputs, so the same cells need be called on them only once."""
+
+
 def mark_cells(name, drawn, cells, suite_seed=0):
     variables = {"np": np}
     exec(records.source(drawn.packed), variables)
@@ -69,8 +73,11 @@ def mark_cells(name, drawn, cells, suite_seed=0):
                 exec(cells[part.id], variables)
             value = variables.get(part.id)
             if isinstance(part, FunctionPart):
-                inputs = suite(name, part.id, suite_seed)
-                marks[part.id] = mark_calls(inputs, value, charged(section(name), marks))
+                inputs, already = suite(name, part.id, suite_seed), charged(section(name), marks)
+                same = (inputs, *cells.items(), frozenset(already))
+                if same not in _function_marks:
+                    _function_marks[same] = mark_calls(inputs, value, already)
+                marks[part.id] = _function_marks[same]
             else:
                 marks[part.id] = mark_value(drawn.key, part.id, [to_plain(value)], marks)
     return marks

@@ -72,9 +72,7 @@ def suffix_array(data: Indexed, *, for_sorting: Rewrite = str) -> list[int]:
     return burrows_wheeler.suffix_array(for_sorting(data.text))
 
 
-@problem.part(
-    TRANSFORM, points=1, follows=suffix_array, title="The transform"
-)
+@problem.part(TRANSFORM, points=1, follows=suffix_array, title="The transform")
 def bwt(data: Indexed, starts: list[int]) -> str:
     """What is the transform of `text`? Include its `$`."""
     return burrows_wheeler.transform(data.text, starts)

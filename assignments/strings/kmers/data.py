@@ -186,5 +186,5 @@ def draw_case(rng: Generator) -> Case:
 EXAMPLE = Case("TGATTGACCCCATCGTACATG", 2, 7, 2)
 EDGES = {
     "a clump that just fits, and one that just does not": Case("ACGTTACGCATGGGCATCTCTC", 3, 8, 2),
-    "copies that overlap at the very end": Case("GATCCGTAGATTGCAGATAAAAA", 3, 9, 3),
+    "copies that overlap at the very end": Case("GATCCGTGTGTGAGATTGCAGATAAAAA", 3, 9, 3),
 }
