@@ -15,11 +15,16 @@ ALIGN = (
     "from Bio import SeqIO; from Bio.Align import PairwiseAligner as A; "
     "x, y = (r.seq for r in SeqIO.parse('{}', 'fasta')); s = dict(mismatch_score=-1); "
 )
+COMB = "(" * 99 + "t0" + "".join(f",t{n})" for n in range(1, 100)) + ";"
 PEERS = {
     "pair.fasta": ALIGN + "print(A(gap_score=-2, **s).align(x, y)[0], "
     "A(mode='local', gap_score=-2, **s).score(x, y))",
     "genes.fasta": ALIGN + "print(A(open_gap_score=-5, extend_gap_score=-1, **s).align(x, y)[0], "
     "A(gap_score=-1, **s).align(x, y)[0])",
+    "aligned.fasta": "from Bio import AlignIO, Phylo; "
+    "from Bio.Phylo.TreeConstruction import ParsimonyScorer; "
+    "t = Phylo.read('tree.nwk', 'newick'); t.rooted = True; "
+    "print(ParsimonyScorer().get_score(t, AlignIO.read('aligned.fasta', 'fasta')))",
     "chip.csv": READ + "from scipy.stats import describe; m = t.columns.str.startswith('t'); "
     "a, b = describe(t.values[:, m].T), describe(t.values[:, ~m].T); "
     "print((a.mean - b.mean) / (a.variance**0.5 + b.variance**0.5))",
@@ -63,6 +68,9 @@ def write_data(folder, rng):
     (folder / "reads.fasta").write_text(
         "".join(f">{at}\n{genome[at : at + 100]}\n" for at in starts)
     )
+    rows = (mutated(rng, gene, "ACGT", changes=400, deletions=0) for _ in range(100))
+    (folder / "aligned.fasta").write_text("".join(f">t{n}\n{row}\n" for n, row in enumerate(rows)))
+    (folder / "tree.nwk").write_text(COMB)
 
 
 if __name__ == "__main__":
@@ -83,10 +91,17 @@ if __name__ == "__main__":
             "kmers genome.fasta --set k=21",
             "bwt genome.fasta",
             "assembly reads.fasta",
+            f"parsimony aligned.fasta --set tree={COMB}",
+            "gibbs upstream.fasta",
         ):
             ours, file = biograde(folder, "solve", *command.split(), "--json"), command.split()[1]
             compared = ["", ""]
             if file in PEERS and command != "phylogeny 1000.csv":
                 theirs = timed([sys.executable, "-c", PEERS[file].format(file)], folder).seconds
                 compared = [f"{theirs:.2f} s", f"{ours.seconds / theirs:.2f}"]
-            row(command, f"{ours.seconds:.2f} s", f"{ours.megabytes:.0f} MB", *compared)
+            row(
+                command.replace(COMB, "..."),
+                f"{ours.seconds:.2f} s",
+                f"{ours.megabytes:.0f} MB",
+                *compared,
+            )

@@ -169,10 +169,16 @@ def unpack(value: Any, wanted: str) -> list[Any] | dict[str, Any]:
     return entries
 
 
+_NAMED_GROUP = re.compile(r"\b(\w{1,40}) ?[:=] ?([{\[][^{}\[\]]*[}\]])")
+
+
 def _split(text: str) -> list[str] | dict[str, str]:
     text = text.strip()
     if text[:1] + text[-1:] in ("[]", "{}", "()"):
         text = text[1:-1]
+    # The commas in "a: {1, 2}, b: {3}" are not all alike.
+    if text.endswith(("}", "]")) and not _NAMED_GROUP.sub("", text).strip(",; \n"):
+        return as_dict(_NAMED_GROUP.findall(text))
     separator = next((s for s in (r"[;\n]", r",\s", ",", r"\|") if re.search(s, text)), r"\s+")
     pieces = [item.strip(" ,'\"") for item in re.split(separator, text) if item.strip()]
     pairs = [re.split("[:=]", item, maxsplit=1) for item in pieces]

@@ -1,5 +1,6 @@
 """Figures for feedback and worked solutions. These lay out the shapes; templates draw them."""
 
+from biograde.autograder.figures.ancestors import labelled_tree
 from biograde.autograder.figures.curves import curve
 from biograde.autograder.figures.graphs import graph
 from biograde.autograder.figures.grids import bars, heat_map, histogram
@@ -19,6 +20,7 @@ __all__ = [
     "graph",
     "heat_map",
     "histogram",
+    "labelled_tree",
     "logo",
     "rotations",
     "row_ranges",

@@ -7,6 +7,7 @@ from biograde.autograder.answers.frames import DataFrame
 from biograde.autograder.answers.graphs import Graph
 from biograde.autograder.answers.keyed import Dict, Record
 from biograde.autograder.answers.kind import Unreadable
+from biograde.autograder.answers.newick import parse as parse_newick
 from biograde.autograder.answers.numeric import Formula, Number
 from biograde.autograder.answers.own import AnswerType
 from biograde.autograder.answers.sets import Positions, Set
@@ -49,6 +50,7 @@ __all__ = [
     "YesNo",
     "figures",
     "makes",
+    "parse_newick",
     "parse_number",
     "read_rows",
     "read_text",

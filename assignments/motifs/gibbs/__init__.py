@@ -1,0 +1,1 @@
+"""A motif by Gibbs sampling."""
