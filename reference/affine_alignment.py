@@ -82,6 +82,13 @@ class Affine:
     def score(self) -> float:
         return round(float(self.table[len(self.x)][:, -1].max()), DECIMALS)
 
+    def score_from_two_rows(self) -> float:
+        """The same score, in memory that grows only with the length of y."""
+        row = self.first_row()
+        for i in range(1, len(self.x) + 1):
+            row = self.row_below(row, i)
+        return round(float(row[:, -1].max()), DECIMALS)
+
     def is_best(self, rows: Sequence[str]) -> bool:
         return score_of(rows, self.scores, self.gap_open, self.gap_extend) == self.score
 

@@ -12,6 +12,12 @@ from biograde.assignments.files.sequences import DNA, is_nucleic, read_sequences
 from biograde.reference.alignment import GAP, Alignment, Scores, match_scores
 
 PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
+ALIGNERS = (
+    "Bio.Align.PairwiseAligner.align",
+    "Bio.Align.PairwiseAligner.score",
+    "Bio.pairwise2.align.alignment_function.__call__",
+)
+"""The library routines that would do a student's work."""
 MAX_LETTERS = 20_000
 MAX_SCORE = 1000
 ScoreRows = dict[str, dict[str, float]]

@@ -8,11 +8,13 @@ import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
 from click.testing import CliRunner
 from support import bench, low_effort
+from support.classroom import Classroom, right_answers
 
 from biograde.assignments.dynamic_programming.affine_alignment.data import gap_lengths
 from biograde.autograder.answers.printed import from_printed
 from biograde.autograder.cli import cli
 from biograde.autograder.marking.marks import Verdict
+from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw
 from biograde.reference.alignment import Global
@@ -277,6 +279,38 @@ def test_proteins_can_be_drawn():
         drawn["global_score"].answer == Global(data.seq_x, data.seq_y, matrix, data.gap_score).score
     )
     assert set(data.seq_x) - set("ACGT")
+
+
+WHOLE_TABLES = """
+def best_affine_score(x, y, scores, o, e):
+    table = np.empty((len(x) + 1, len(y) + 1, 3))
+    table[0] = row = first_row(y, o, e)
+    for i, a in enumerate(x, 1):
+        table[i] = row = next_row(row, scores[a], y, o, e)
+    return table[-1, -1].max()
+"""
+PAIRWISE2 = """
+long_table = needleman_wunsch(seq_x, seq_y)
+from Bio import pairwise2
+by_pair = {(a, b): score for a, row in pair_scores.items() for b, score in row.items()}
+global_score = pairwise2.align.globalds(seq_x, seq_y, by_pair, gap_score, gap_score)[0].score
+"""
+
+
+@pytest.mark.real_tools
+def test_a_library_earns_nothing_and_whole_tables_earn_half(tmp_path):
+    room = Classroom(tmp_path / "course", ["right", "whole", "library"], name="pairwise")
+    right = right_answers(PROBLEMS[:2])
+    library = {
+        part: code
+        for problem in PROBLEMS[:2]
+        for part, code in low_effort.strategies(problem)["library_biopython"].items()
+    }
+    whole = right | {"best_affine_score": WHOLE_TABLES, "global_score": PAIRWISE2}
+    for id, cells in (("right", right), ("whole", whole), ("library", library)):
+        room.hand_in(id, with_answers(room.handout(id), cells), "pairwise.ipynb")
+    room.grade()
+    assert [room.total(id) for id in room.ids] == [28, 28 - 2 - 1.5, 0]
 
 
 @pytest.mark.real_tools

@@ -57,6 +57,7 @@ def test_affine_agrees_with_brute_force_even_if_extending_costs_more(x, y, misma
     scored = {rows: by_definition(rows, scores, start, more) for rows in every_alignment(x, y)}
     found = Affine(x, y, scores, start, more)
     assert found.score == scored[found.alignment] == max(scored.values())
+    assert found.score_from_two_rows() == found.score
     assert all(score_of(rows, scores, start, more) == score for rows, score in scored.items())
 
 

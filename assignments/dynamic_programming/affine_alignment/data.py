@@ -59,6 +59,9 @@ class OneTable(Affine):
 
     @cached_property
     def score(self) -> float:
+        return self.score_from_two_rows()
+
+    def score_from_two_rows(self) -> float:
         if len(self.x) * len(self.y) > MAX_LOOPED_CELLS:
             raise ValueError("too slow")
         start, more = self.gap_open, self.gap_extend
@@ -183,9 +186,13 @@ class Case(NamedTuple):
 
 
 def draw_case(rng: Generator) -> Case:
-    genes = draw(rng, int(rng.integers(24, 33)), matrix="BLOSUM62" if rng.random() < 0.3 else "")
-    x, y = (genes.gene_x, genes.gene_y)[:: rng.choice([1, -1])]
-    return Case(x, y, genes.letter_scores, genes.gap_open, genes.gap_extend)
+    """Just so long that three whole tables of floats pass the limit on memory."""
+    matrix = "BLOSUM62" if rng.random() < 0.5 else ""
+    letters = pairs.alphabet_of(matrix)
+    scores = pairs.scores_set(letters, matrix, None, None, (4, -3))
+    case = Case(*with_indels(rng, letters, 250), scores, -int(rng.integers(7, 13)), -1)
+    require(OneTable(*case).score < Affine(*case).score, "a score that one table does not find")
+    return case
 
 
 _DNA = match_scores("ACGT", 3, -3)
@@ -196,8 +203,5 @@ EDGES = {
     ),
     "a gap in one row straight after a gap in the other": Case(
         "GGTGAAAAAATGGT", "GGTGCCCCCCTGGT", match_scores("ACGT", 4, -5), -6, -1
-    ),
-    "a gap that is behind at first, and wins later": Case(
-        "CGATACCGGGGTCTTTAA", "CGACTATCGGGTTAA", _DNA, -5, -1
     ),
 }

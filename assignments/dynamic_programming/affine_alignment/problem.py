@@ -15,7 +15,7 @@ from biograde.assignments.dynamic_programming.affine_alignment.data import (
     sample,
 )
 from biograde.assignments.dynamic_programming.answer_types import Aligned, InnerTable, Tables
-from biograde.assignments.dynamic_programming.pairs import ScoreRows
+from biograde.assignments.dynamic_programming.pairs import ALIGNERS, ScoreRows
 from biograde.reference.affine_alignment import Affine
 from biograde.reference.alignment import Alignment, Array
 
@@ -80,14 +80,19 @@ def affine_tables(data: Genes, *, method: Method = Affine) -> dict[str, Array]:
     return inner_tables(data.short(method))
 
 
-@problem.part(Number(), points=2, title="The best score")
+@problem.part(Number(), points=2, title="The best score", without=ALIGNERS)
 def affine_score(data: Genes, *, method: Method = Affine) -> float:
     """Now in code: what does the best global alignment of `gene_x` and `gene_y` score, under
     affine scoring?"""
     return data.long(method).score
 
 
-@problem.part(Aligned(lambda data: (data.gene_x, data.gene_y)), points=3, title="The alignment")
+@problem.part(
+    Aligned(lambda data: (data.gene_x, data.gene_y)),
+    points=3,
+    title="The alignment",
+    without=ALIGNERS,
+)
 def gene_alignment(data: Genes, *, method: Method = Affine) -> Alignment:
     """Find an alignment with that score, with `gene_x` in the first row. Start in the last cell of
     the table that is best there. The table that you are in tells you the column, and the case that
@@ -110,10 +115,12 @@ def linear_score(data: Genes, rows: list[str]) -> float:
     Number(),
     points=4,
     title="The score in linear space",
-    hidden=10,
+    hidden=4,
     cases=draw_case,
     edges=EDGES,
     example=EXAMPLE,
+    memory=2,
+    without=ALIGNERS,
 )
 def best_affine_score(
     x: str,
@@ -125,10 +132,10 @@ def best_affine_score(
     method: Method = Affine,
 ) -> float:
     """Three whole tables for two sequences of 100,000 letters would not fit in memory. But the
-    score alone needs no traceback, and each row is made from the row above. Given two sequences,
-    DNA or protein, a dict of dicts like `letter_scores` and the two negative gap scores, return the
-    best global score. Keep only two rows of each table at any time."""
-    return method(x, y, scores, gap_open, gap_extend).score
+    score alone needs no traceback, and each row is made from the row above. Given two sequences of
+    up to 300 letters, DNA or protein, a dict of dicts like `letter_scores` and the two negative gap
+    scores, return the best global score. Keep only two rows of each table at any time."""
+    return method(x, y, scores, gap_open, gap_extend).score_from_two_rows()
 
 
 problem.written(

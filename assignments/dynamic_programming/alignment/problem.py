@@ -17,7 +17,7 @@ from biograde.assignments.dynamic_programming.alignment.data import (
     sample,
 )
 from biograde.assignments.dynamic_programming.answer_types import Aligned, ScoreTable
-from biograde.assignments.dynamic_programming.pairs import ScoreRows
+from biograde.assignments.dynamic_programming.pairs import ALIGNERS, ScoreRows
 from biograde.reference.alignment import Alignment, Global, Local
 
 problem = Problem(
@@ -69,6 +69,7 @@ def global_table(data: Pair, *, whole: Method = Global) -> list[Any]:
     points=1,
     follows=global_table,
     title="The traceback",
+    without=ALIGNERS,
 )
 def short_alignment(data: Pair, table: list[Any], *, whole: Method = Global) -> Alignment:
     """Start in your table's last cell. Step to a neighbour whose case gave the maximum, and note
@@ -77,21 +78,26 @@ def short_alignment(data: Pair, table: list[Any], *, whole: Method = Global) -> 
     return data.short(whole, table).alignment
 
 
-@problem.part(Number(), points=1.5, title="The global score")
+@problem.part(Number(), points=1.5, title="The global score", without=ALIGNERS)
 def global_score(data: Pair, *, whole: Method = Global) -> float:
     """Now let code fill the table, for `seq_x` and `seq_y`. What does their best global alignment
     score? This is the algorithm of Needleman and Wunsch."""
     return data.long(whole).score
 
 
-@problem.part(Aligned(lambda data: (data.seq_x, data.seq_y)), points=2, title="A global alignment")
+@problem.part(
+    Aligned(lambda data: (data.seq_x, data.seq_y)),
+    points=2,
+    title="A global alignment",
+    without=ALIGNERS,
+)
 def global_alignment(data: Pair, *, whole: Method = Global) -> Alignment:
     """Trace back a global alignment with that score, with `seq_x` in the first row. Any of the
     best is right."""
     return data.long(whole).alignment
 
 
-@problem.part(Number(), points=2, title="How many are best?")
+@problem.part(Number(), points=2, title="How many are best?", without=ALIGNERS)
 def best_alignment_count(data: Pair, *, whole: Method = Global) -> float:
     """Your alignment is one guess at history, and others may be just as good. How many global
     alignments of `seq_x` and `seq_y` have the best score? Each path back through the table is one,
@@ -102,7 +108,7 @@ def best_alignment_count(data: Pair, *, whole: Method = Global) -> float:
     return count
 
 
-@problem.part(Number(), points=1.5, title="The local score")
+@problem.part(Number(), points=1.5, title="The local score", without=ALIGNERS)
 def local_score(data: Pair, *, pieces: Method = Local) -> float:
     """A global alignment must pay for every unrelated stretch, which can hide a shared domain. A
     *local* alignment aligns an unbroken piece of one sequence with an unbroken piece of the other,
@@ -120,6 +126,7 @@ def local_score(data: Pair, *, pieces: Method = Local) -> float:
     cases=draw_case,
     edges=EDGES,
     example=EXAMPLE,
+    without=ALIGNERS,
 )
 def align_locally(
     x: str, y: str, scores: ScoreRows, gap: float, *, pieces: Method = Local
