@@ -11,7 +11,7 @@ from urllib.parse import unquote
 MAX_RENAMED = 20
 _MODULE = re.compile(r"^[ \t]*(?:from +([\w.]+) +import\b|import +([\w., ]+))", re.MULTILINE)
 _FILE = re.compile(
-    r"""["']([\w./ +-]{1,200}\.[A-Za-z]\w{0,9})["']|^[ \t]*%run(?: -\w)? +([\w./-]+)""",
+    r"""["']([\w./ +-]{1,200}\.[A-Za-z]\w{0,9})["']|^[ \t]*%run(?: -\w)? +((?:[\w./-]|\\ )+)""",
     re.MULTILINE,
 )
 _UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -47,7 +47,8 @@ def _paths_in(source: str) -> Iterator[str]:
         for words in map(str.split, (package or modules).split(",")):
             yield from (f"{module.replace('.', '/')}.py" for module in words[:1])
     for quoted, run in _FILE.findall(source):
-        yield quoted or (run if PurePosixPath(run).suffix else f"{run}.py")
+        script = run.replace("\\ ", " ")
+        yield quoted or (script if PurePosixPath(script).suffix else f"{script}.py")
 
 
 def folded(path: str) -> str:

@@ -73,6 +73,9 @@ def choose_work(files: Mapping[str, bytes], expected: Expected) -> Work:
         problems.append(f"{best.file.path} is cut off or damaged; only whole cells were read.")
     problems += [reason for file, reason in refused if file.path.endswith(".ipynb")][:3]
     rivals = [c for c in candidates if c.answered and c.document.cells != best.document.cells]
+    if rivals:  # A file that the notebook runs is part of it.
+        used = asked_for(cell.source for cell in best.document.cells)
+        rivals = [c for c in rivals if c.variant or c.file.path not in used]
     if rivals:
         names = ", ".join(_full_name(rival.file) for rival in rivals[:5])
         problems.append(f"{_full_name(best.file)} was graded, and not {names}.")

@@ -23,7 +23,7 @@ _WORDS: dict[DepartureKind, str] = {
         "Grading defined what was missing, but a restarted kernel would not."
     ),
     "other folder": "A file's folder is not there at grading, so it was read from the notebook's.",
-    "install": "Nothing is installed during grading, so the line that installs was skipped.",
+    "install": "Nothing is installed during grading, so the line with pip or the like was skipped.",
     "input": "Nobody can type during grading, so input() fails. Put the value in your code.",
     "debugger": "The debugger was skipped, as nobody can type during grading.",
     "network": "Grading has no network. Hand in any file that you need beside the notebook.",

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import nh3
 from markupsafe import Markup
 
-from biograde.autograder.markup.mathematics import with_mathematics
+from biograde.autograder.markup.macros import expanded
+from biograde.autograder.markup.mathematics import BAR, with_mathematics
 from biograde.autograder.markup.pictures import SCHEME, Pictures, data_uri
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ _ATTRIBUTES = {
 }
 _TAGS = nh3.ALLOWED_TAGS - {"area", "map", "nav"} | {"tfoot", *_ATTRIBUTES}
 _BRACKETED_MATH = re.compile(r"\\\\\(([^\n]{1,500}?)\\\\\)|\\\\\[([^\n]{1,500}?)\\\\\]")
+_INLINE_MATH = re.compile(r"(?<!\\)\$[^$\n]{1,500}\$(?!\d)")
 
 
 def to_html(text: str, pictures: Pictures) -> Markup:
@@ -58,8 +60,14 @@ def to_html(text: str, pictures: Pictures) -> Markup:
         url_relative="deny",
         set_tag_attribute_values={"a": {"target": "_blank"}},
     )
-    cells = (_BRACKETED_MATH.sub(_in_dollars, cell) for cell in text.split(CELL_BREAK))
-    return Markup("".join(cleaner.clean(_parser().render(cell)) for cell in cells))
+    cells = map(_with_bars_hidden, expanded(text).split(CELL_BREAK))
+    return Markup("".join(cleaner.clean(_parser().render(c).replace(BAR, "|")) for c in cells))
+
+
+def _with_bars_hidden(cell: str) -> str:
+    """Jupyter finds the mathematics first, so the bar in P(A|B) divides no table's cells."""
+    in_dollars = _BRACKETED_MATH.sub(_in_dollars, cell)
+    return _INLINE_MATH.sub(lambda found: found[0].replace("|", BAR), in_dollars)
 
 
 def _in_dollars(found: re.Match[str]) -> str:

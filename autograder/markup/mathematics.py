@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 MAX_FORMULA = 5_000
+BAR = "\ue000"
+"""A private character, which stands for a formula's | while Markdown is parsed."""
 _ALIGNED = re.compile(r"(\\begin|\\end)\{(?:aligned|eqnarray|gather|gathered|split)\*?\}")
 _WRAPPER = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\nonumber|\\notag")
 _FUNCTION = re.compile(r"\\(?:ln|log|exp|max|min)(?![a-z])(?:_\w|_\{\w+\})?")
@@ -37,6 +39,7 @@ def mathml(latex: str, display: bool) -> str:
     # A few macros that call each other can expand to any size.
     if len(latex) > MAX_FORMULA or _MACRO.search(latex):
         return str(escape(f"${latex}$"))
+    latex = latex.replace(BAR, "|").replace(r"\not=", r"\ne ").replace(r"\not\in", r"\notin")
     # Browsers put no space around a function's name by themselves.
     known = _FUNCTION.sub(r"\\,\g<0>\\,", _ALIGNED.sub(r"\1{align*}", _WRAPPER.sub("", latex)))
     try:

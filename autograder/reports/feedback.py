@@ -1,7 +1,7 @@
 """A student's feedback page."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from biograde.autograder.marking.marks import FailingInput, Verdict
 from biograde.autograder.marking.question import (
@@ -67,6 +67,15 @@ def feedback_page(feedback: Feedback, clock: Callable[[float], str]) -> str:
     return render("feedback.html", title=title, feedback=feedback, clock=clock)
 
 
+def _solution_beside(
+    scored: QuestionScore, question: Question, class_closed: bool
+) -> Solution | None:
+    if scored.mark.verdict == Verdict.FAULT or not (found := solution_of(question, class_closed)):
+        return None
+    # A mark by the rubric lists the items as staff have them now, which the author's may not be.
+    return replace(found, must_show=()) if scored.rubric or scored.missed else found
+
+
 def items(
     problem: ProblemVariant,
     scores: Mapping[str, QuestionScore],
@@ -80,9 +89,7 @@ def items(
             scored,
             question.prompt(),
             question.explain(scored.mark),
-            solution_of(question, class_closed)
-            if solutions and scored.mark.verdict != Verdict.FAULT
-            else None,
+            _solution_beside(scored, question, class_closed) if solutions else None,
             scored.mark.failing if class_closed else None,
         )
         for question in problem.questions

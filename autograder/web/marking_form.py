@@ -40,6 +40,12 @@ class Row:
     def edited(self) -> bool:
         return self.typed != self.was
 
+    def onto(self, present: "Row") -> "Row":
+        """A field that the marker left alone takes a colleague's change of it."""
+        fields = zip(self.typed, self.was, present.was, strict=True)
+        text, worth = (now if typed == was else typed for typed, was, now in fields)
+        return replace(self, typed=(text, worth), was=present.was)
+
 
 @dataclass(frozen=True)
 class MarkingForm:
@@ -116,7 +122,8 @@ class MarkingForm:
             else:
                 id, now = int(row.key), rows[row.key].now if row.key in rows else None
                 overtaken = self.basis.rubric.get(id) != answer.basis.rubric.get(id)
-                rows[row.key] = replace(row, now=now, overtaken=overtaken or now is None)
+                merged = row.onto(rows[row.key]) if now else row
+                rows[row.key] = replace(merged, now=now, overtaken=overtaken or now is None)
         return [*rows.values(), blank]
 
     @property

@@ -13,6 +13,7 @@ from ..plain import MAX_DEPTH, MAX_TEXT, OPAQUE, to_plain
 from .tables import CutShort, read_table
 
 _PROMPT = re.compile(r"\s*(?:Out ?)\[\d+\]:[ \t]?\n?|\s*\[\d+\]:[ \t]?\n?")
+_PANDAS_ARRAY = re.compile(r"\s*<\w+Array>\s*(\[.*\])\s*Length: \d+, dtype: \S+\s*", re.DOTALL)
 _NUMBER = r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?|[-+]?(?:inf|nan)\b"
 _TOKEN = re.compile(
     rf"""(\s*)(?:(?P<number>{_NUMBER})|(?P<text>b?'(?:[^'\\\n]|\\.)*'|b?"(?:[^"\\\n]|\\.)*")"""
@@ -32,6 +33,8 @@ def from_printed(text: str) -> Any:
         return to_plain(text)
     prompt = _PROMPT.match(text)
     output = text[prompt.end() :] if prompt else text
+    if array := _PANDAS_ARRAY.fullmatch(output):
+        output = array[1]
     for read in (_read_python, read_table):
         try:
             return to_plain(read(output.replace("\r\n", "\n").replace("\xa0", " ")))

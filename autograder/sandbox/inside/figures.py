@@ -16,11 +16,13 @@ class Gallery:
         self._question = ""
         self._kept: list[bytes] = []
         self._earlier: Counter[str] = Counter()
+        self._saved: dict[int, bytes] = {}
+        """What each figure looked like when this cell last saved it to a file."""
         self._clear_next = False
 
     def begin(self, question: str) -> None:
         """A cell starts. `question` is empty if nobody wants its figures."""
-        self._question, self._clear_next = question, False
+        self._question, self._clear_next, self._saved = question, False, {}
 
     def take(self) -> list[bytes]:
         """What the cell that has just ended showed."""
@@ -29,7 +31,7 @@ class Gallery:
         self._question = ""
         return kept
 
-    def display(self, value: Any) -> None:
+    def display(self, value: Any, *, saved: bool = False) -> None:
         figures = sys.modules.get("matplotlib.figure")
         if not (self._question and figures and isinstance(value, figures.Figure)):
             return
@@ -49,6 +51,10 @@ class Gallery:
         if png and len(png) > FIGURE_BYTES:
             self._depart(Departure("large figure"))
         elif png:
+            if saved:
+                self._saved[id(value)] = png
+            elif (as_saved := self._saved.pop(id(value), None)) in self._kept:
+                self._kept.remove(as_saved)
             self._kept.append(png)
 
     def clear(self, wait: bool = False) -> None:
@@ -70,7 +76,12 @@ class Gallery:
         import matplotlib.pyplot as plt
         from matplotlib.figure import Figure
 
-        lay_out = Figure.tight_layout
+        lay_out, save = Figure.tight_layout, Figure.savefig
+
+        def savefig(figure: Figure, *arguments: Any, **options: Any) -> None:
+            """The student may close the figure, and show its file instead."""
+            save(figure, *arguments, **options)
+            self.display(figure, saved=True)
 
         def tight_layout(figure: Figure, **options: Any) -> None:
             if self._question:  # Laying a figure out costs as much as drawing it.
@@ -78,4 +89,5 @@ class Gallery:
 
         plt.show = lambda *_, **__: self.show()
         Figure.tight_layout = tight_layout  # type: ignore[method-assign,assignment]
+        Figure.savefig = savefig  # type: ignore[method-assign,assignment]
         Figure.show = lambda *_, **__: None  # type: ignore[method-assign]

@@ -10,12 +10,14 @@ import sys
 import tempfile
 from ast import parse
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property, partial
 from inspect import CO_COROUTINE
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from biograde.autograder.sandbox.inside import other_folders, shell, standins
+from biograde.autograder.sandbox.inside.autoreload import Autoreload
 from biograde.autograder.sandbox.inside.failures import CELL_PREFIX
 from biograde.autograder.sandbox.inside.figures import Gallery
 from biograde.autograder.sandbox.inside.issued import GUARD, Guard
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
 _READS_HISTORY = re.compile(r"_(?<![\w.]_)_{0,2}\d*(?!\w| in |, *\w+ in | = )|Out\[|_oh\[")
 _RESULT = "<result>"
+_NEED_A_RUNNING_LOOP = frozenset(["create_task", "get_running_loop"])
 _UNSET = ""
 """What `_` holds at first, and after `%reset`."""
 _evaluate = eval  # runs while the student's built-ins are in force
@@ -44,6 +47,7 @@ class Interpreter:
         self._depart: Callable[[Departure], None] = self._departures.setdefault
         self._shown: list[BaseException] = []
         """Errors that a magic or a widget caught and showed, after which the cell went on."""
+        self._autoreload = Autoreload()
         self.gallery = Gallery(self._depart)
         standins.install(self._depart)
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -75,12 +79,17 @@ class Interpreter:
     def shell(self) -> Any:
         started = shell.start(self.module, self.gallery, self._depart, self._shown.append)
         started.displayhook.update_user_ns = self._remember  # Some magics run a cell themselves.
+        started.register_magic_function(self._autoreload.magic, "line", "autoreload")
+        started.extension_manager.loaded.add("autoreload")
         return started
 
     @cached_property
     def _loop(self) -> "asyncio.AbstractEventLoop":
         import asyncio
 
+        with suppress(RuntimeError):  # The notebook may have asked for a loop already.
+            if not (loop := asyncio.get_event_loop()).is_closed():
+                return loop
         asyncio.set_event_loop(loop := asyncio.new_event_loop())
         return loop
 
@@ -143,7 +152,11 @@ class Interpreter:
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         self._shown.clear()
         try:
-            result = _evaluate(code, self.namespace)
+            self._autoreload.before_cell()
+            if _NEED_A_RUNNING_LOOP.isdisjoint(code.co_names):
+                result = _evaluate(code, self.namespace)
+            else:
+                (result,) = self._loop.run_until_complete(self._within_the_loop(code))
             if code.co_flags & CO_COROUTINE:
                 self._loop.run_until_complete(result)
             if (result := self.namespace.pop(_RESULT, None)) is not None:
@@ -154,6 +167,9 @@ class Interpreter:
         finally:
             self.namespace.pop(GUARD, None)
             self.gallery.show()
+
+    async def _within_the_loop(self, code: CodeType) -> tuple[Any]:
+        return (_evaluate(code, self.namespace),)
 
     def _remember(self, result: object) -> None:
         count, recent = len(self._sources) - 1, self._recent

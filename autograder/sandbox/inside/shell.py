@@ -26,7 +26,7 @@ SYNTAX = re.compile(r"\A\s*^[ \t]+\S|^\s*([%!?/,;]|>>>|In \[)|= *[%!]|\?\s*$", r
 _INSTALL = re.compile(r"\b(pip3?|conda|mamba|apt|apt-get)\b[^;&|]* (install|update|uninstall)\b")
 _DOWNLOAD = re.compile(r"\b(wget|curl|gdown|git +clone)\b")
 _FOR_THE_AUTHOR = """
-    aimport autoreload autosave clear connect_info ed edit less man more pdb qtconsole subshell
+    aimport autosave clear connect_info ed edit less man more pdb qtconsole subshell
 """
 """Magics, most of them ipykernel's own, that change no value."""
 _LEADING_OPTIONS = re.compile(r"(\s*-([nrp] ?\d+|[tcqo]\b))*")

@@ -71,8 +71,8 @@ class WrittenQuestion(PartQuestion[WrittenPart]):
             yield "The code under this question drew no matplotlib figure when it was graded."
         if written.missing:
             yield (
-                f"A picture cannot be shown ({'; '.join(written.missing)}). It must be a PNG or "
-                "JPEG that is pasted into the cell, or handed in with the notebook."
+                f"A picture cannot be shown ({'; '.join(written.missing)}). Use a format that "
+                "browsers show, such as PNG, pasted into the cell or handed in with the notebook."
             )
 
     def _digest(self, answers: Answers) -> str:
@@ -83,4 +83,4 @@ class WrittenQuestion(PartQuestion[WrittenPart]):
         return Explanation("Elsewhere in your notebook" if mark.form else "Your answer")
 
     def solution(self) -> Solution:
-        return Solution(must_show=list(self.part.rubric))
+        return Solution(must_show=[text for text, share in self.info.rubric.items() if share > 0])

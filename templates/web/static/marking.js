@@ -49,8 +49,10 @@ function listOtherDrafts() {
 }
 
 function addUp() {
-  const ticked = all("[data-worth]:checked").reduce((sum, box) => sum + Number(box.dataset.worth), 0);
-  const other = Number(panel().points.value.replace(",", ".").replace("−", "-")) || 0;
+  const typed = (field) => Number(field.value.replace(",", ".").replace("−", "-")) || 0;
+  // Saving the mark saves the rubric's edits too, so each item counts as its field has it.
+  const ticked = all("[name=item]:checked").reduce((sum, box) => sum + typed(panel()[`worth-${box.value}`]), 0);
+  const other = typed(panel().points);
   const total = one("form.panel output");
   total.value = Number(Math.max(0, Math.min(total.dataset.most, ticked + other)).toFixed(2));
 }
@@ -134,7 +136,7 @@ addEventListener("keydown", (event) => {
   if (!held && target.matches("textarea, input:not([type=checkbox])")) return;
   if (!held && key === "Enter" && target.matches("a, button, summary")) return;
   if (key === "0") {
-    for (const box of all("[data-worth]")) box.checked = false;
+    for (const box of all("[name=item]")) box.checked = false;
     panel().points.value = "0";
     return panel().points.dispatchEvent(new Event("input", { bubbles: true }));
   }

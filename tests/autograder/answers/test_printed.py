@@ -162,3 +162,8 @@ def test_no_text_raises():
     for _ in range(5000):
         value = from_printed("".join(rng.choices(pieces, k=rng.randint(1, 12))))
         assert to_plain(value) == value
+
+
+@pytest.mark.parametrize("items", [["M03936", "X69045"], [3, 11], [0.5, 0.25]])
+def test_an_array_of_pandas(items):
+    assert from_printed(repr(pd.array(items))) == items

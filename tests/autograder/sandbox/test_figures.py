@@ -93,3 +93,9 @@ def test_the_ledger_keeps_only_pictures_that_were_asked_for():
     for report in (Started(0), sent, Started(1), sent):
         ledger.feed(msgspec.json.encode(report) + b"\n")
     assert ledger.outcome().figures == {"plot": [png] * 6}
+
+
+@pytest.mark.parametrize("then", ["", "plt.close()", "plt.clf()", "plt.title('t'); plt.show()"])
+def test_a_figure_that_is_saved_to_a_file_is_kept_once(confined, then):
+    outcome = drawn(confined, f"plt.plot([1, 2]); plt.savefig('p.png')\n{then}")
+    assert len(outcome.figures["plot"]) == 1

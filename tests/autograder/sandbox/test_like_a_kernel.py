@@ -17,6 +17,20 @@ NOTEBOOKS = {
     "last result": ["6 * 7", "'text'", "1;", "answer = [_, __]"],
     "results after a reset": ["1", "%reset -f", "7", "answer = [_, Out[max(Out)]]"],
     "results after a capture": ["%%capture out\n1", "7", "answer = _"],
+    "autoreload": [
+        "%load_ext autoreload\n%autoreload 2",
+        "%%writefile h.py\ndef f(): return 1",
+        "from h import f\nimport os; os.utime('h.py', (1, 1))",
+        "%%writefile h.py\ndef f(): return 22",
+        "answer = f()",
+        "%autoreload 0",
+    ],
+    "tasks": [
+        "import asyncio\nasync def f(): return 3",
+        "loop = asyncio.get_event_loop()",
+        "a, b = loop.create_task(f()), asyncio.create_task(f())",
+        "answer = await a + await b",
+    ],
     "own underscore": ["for _ in range(3): pass", "9", "answer = _"],
     "time": [
         "%%time\nx = 2\nx * 3",

@@ -195,6 +195,15 @@ def test_a_changed_answer_or_rubric_is_a_conflict_too(portal, items):
     assert rubric_of(portal)[0] == ("Hers", 0.5) and points(portal) == [None, None]
 
 
+def test_a_rewording_does_not_take_back_a_colleagues_points(portal, items):
+    ada, ben = portal.visitor("Ada"), portal.visitor("Ben")
+    stale, text, worth = opened(ben, "s001"), f"text-{items[0]}", f"worth-{items[0]}"
+    send(ada, opened(ada, "s002"), action="rubric", **{worth: "0.25"})
+    stale = send(ben, stale, item=items[0], **{text: "His", worth: "0.5"})
+    assert stale.status_code == 409 and 'value="His"' in stale.text
+    assert re.search(f'name="{worth}"[^>]* value="(.*?)"', stale.text)[1] == "0.25"
+
+
 @pytest.mark.parametrize("regraded", [False, True])
 def test_points_typed_before_the_parts_worth_changed_are_a_conflict(portal, items, regraded):
     ada = portal.visitor("Ada")

@@ -177,3 +177,19 @@ def test_one_photograph_shown_again_and_again_makes_no_huge_page():
     picture = png() + bytes(2**22)
     html = to_html(f"![]({address_of(picture)})" * 1000, lambda _: picture)
     assert 2**22 < len(html) < 2**26
+
+
+def test_a_bar_in_mathematics_divides_no_table():
+    table = "| x | $P(A|B)$ |\n|---|---|\n| $|d|$ | 0.25 |\n| $5 | $6 |\n| `$a|b$` | 0.75 |"
+    html = to_html(table, no_pictures)
+    assert html.count("<th>") == 2 and html.count("<math") == 2
+    assert all(f"<td>{cell}</td>" in html for cell in ("0.25", "$6", "<code>$a|b$</code>", "0.75"))
+
+
+def test_macros_are_written_out_within_a_bound():
+    own = r"$\newcommand{\R}{\mathbb{R}}\newcommand\half[1]{\frac{#1}{2}}$ and $\half{\R} \Rho$"
+    assert to_html(own, no_pictures) == to_html(
+        r"${}{}$ and ${\frac{{\mathbb{R}}}{2}} \Rho$", no_pictures
+    )
+    bomb = r"$\def\a{\a\a\a\a\a\a\a\a\a}$" * 100
+    assert len(to_html(bomb, no_pictures)) < 2_000_000
