@@ -133,7 +133,8 @@ def motif_starts(search: Search, *, first: int = 1) -> list[int]:
     Begin with random starts, and look at the score after each *round* of $N$ steps. A run can get
     stuck, so begin afresh after {{ data.run_length }} rounds, and stop as soon as you reach the
     target. Seed your generator, as in `random.seed(1)`, so that the notebook does the same when it
-    is graded."""
+    is graded. If your search takes more than a few seconds, comment its call out, and type in the
+    starts that it found."""
     return [start - 1 + first for start in search.sampler().polished(search.best[1])]
 
 

@@ -62,7 +62,7 @@ def fitch_sets(data: Characters, *, join: Join = fitch) -> dict[str, set[str]]:
     """Fitch's method first gives each node a set of states, from the leaves up. A leaf's set holds
     its own state. If the sets of an ancestor's two children overlap, it gets their intersection.
     If not, it gets their union, and that costs one change. Find each ancestor's set in column
-    {{ site }} on `tree_one`."""
+    {{ site }} on `tree_one`, as in `{"{{ data.ancestors[0] }}": {"A", "C"}, ...}`."""
     sets, _ = parsimony.upward(data.tree_one, data.column, join)
     return {node: set(letters) for node, letters in data.spelled(sets).items()}
 
