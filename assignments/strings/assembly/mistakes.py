@@ -37,7 +37,7 @@ def edges_reversed(data: Reads) -> list[tuple[str, str]]:
 repeats_merged = problem.misconception(
     "repeats_merged",
     "You kept a repeated $k$-mer only once, as a set would. The genome passes along that edge once "
-    "for each copy, so the graph needs every copy.",
+    "for each copy, so both the graph and the list of contigs need every copy.",
 )
 repeats_merged.on(de_bruijn)(lambda data: set(de_bruijn.solve(data)))
 repeats_merged.on(contigs, credit=SLIP)(lambda data: DeBruijnGraph(set(data.edges)).contigs())
@@ -71,15 +71,6 @@ problem.misconception(
     most=1,
     shortcut=True,
 )
-
-
-@contigs.misconception(
-    "A contig that comes from a repeated edge is listed only once. Each edge lies in one contig, "
-    "so keep them in a list and not a set.",
-    credit=SLIP,
-)
-def contig_listed_once(data: Reads) -> set[str]:
-    return set(contigs.solve(data))
 
 
 @assembled.accepts

@@ -82,8 +82,6 @@ for junction in junctions:
         while contig[1 - k :] not in junctions:
             contig += graph[contig[1 - k :]][0][-1]
         contigs.append(contig)
-if makes("contig_listed_once"):
-    contigs = list(set(contigs))
 
 
 # %% assemble

@@ -56,6 +56,7 @@ problem.misconception(
     "You took the complement but did not reverse it. The other strand runs the opposite way, so "
     "the partner of the last base is read first.",
     other_strand=lambda sequence: reverse_complement(sequence)[::-1],
+    credit=SLIP,
 )
 
 one_strand = problem.misconception(

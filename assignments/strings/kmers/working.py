@@ -8,6 +8,7 @@ from biograde.assignments.strings.kmers.data import Words
 from biograde.assignments.strings.kmers.problem import (
     frequent_kmers,
     frequent_with_mismatches,
+    kmer_counts,
     origin_boxes,
     skew_minimum,
     word_starts,
@@ -33,6 +34,15 @@ def strand_steps(data: Words) -> Iterator[Step]:
 def draw_starts(data: Words, starts: set[int]) -> Figure | None:
     marked = [(0, start, len(data.word)) for start in sorted(starts)]
     return figures.sites([data.snippet], marked, "The windows that start at these positions.")
+
+
+@kmer_counts.working
+def counting_steps(data: Words) -> Iterator[Step]:
+    opening = ", ".join(kmers.kmers(data.region[: data.k + 2], data.k))
+    yield Step(
+        "Move the window along one base at a time, and add 1 to the count of the word in it"
+        + (f": {opening}, and so on." if opening else ".")
+    )
 
 
 @frequent_kmers.working
