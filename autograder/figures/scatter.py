@@ -1,18 +1,22 @@
 """Scatter plots."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from biograde.autograder.figures.curves import round_step
 from biograde.autograder.figures.figure import Figure
 
+if TYPE_CHECKING:
+    from numpy import float64
+    from numpy.typing import ArrayLike, NDArray
+
+    Points = NDArray[float64]
+
 MAX_GROUPS = 12
 _WIDTH, _HEIGHT, _FEW = 300, 220, 200
-Points = NDArray[np.float64]
 
 
 class _Axis(NamedTuple):
@@ -20,7 +24,7 @@ class _Axis(NamedTuple):
     high: float
 
     @staticmethod
-    def around(values: Points) -> "_Axis":
+    def around(values: Points) -> _Axis:
         low, high = float(values.min()), float(values.max())
         margin = 0.06 * (high - low) if high - low > 1e-9 * max(1e-90, abs(high)) else abs(high)
         return _Axis(low - (margin or 1), high + (margin or 1))
@@ -29,7 +33,7 @@ class _Axis(NamedTuple):
     def span(self) -> float:
         return self.high - self.low
 
-    def widened(self, span: float) -> "_Axis":
+    def widened(self, span: float) -> _Axis:
         return _Axis(self.low - (span - self.span) / 2, self.high + (span - self.span) / 2)
 
     def share(self, values: Any) -> Any:
@@ -55,6 +59,8 @@ def scatter(
 
     The groups and lines set the axes. A cross beyond them is drawn at the edge, and says so.
     """
+    import numpy as np  # Every command imports the figures, and most have no use for numpy.
+
     dots, paths, marks = (
         {name: np.asarray(each, dtype=float).reshape(-1, 2) for name, each in (given or {}).items()}
         for given in (groups, lines, crosses)
