@@ -63,7 +63,8 @@ def _columns(path: Path, header: Row, body: list[Row]) -> tuple[int, int]:
     if others:
         raise fault(path, header, "more than one column holds p-values. Keep just one.")
     rest = [at for at in range(len(headings)) if at != column]
-    texts = [at for at in rest if not cells.holds_numbers(body[:_TOP], at)]
+    filled = [at for at in rest if any(row.cell(at) for row in body[:_TOP])]
+    texts = [at for at in filled if not cells.holds_numbers(body[:_TOP], at)]
     named = [at for at in rest if _GENE.search(headings[at])]
     likely = [at for at in texts if at in named or not headings[at]]
-    return (likely or named or texts or rest)[0], column
+    return (likely or named or texts or filled or rest)[0], column

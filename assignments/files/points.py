@@ -51,32 +51,32 @@ def read_points(path: Path) -> NDArray[np.float64]:
 
 def _split(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
     """The header, which has no cells if there is none, and the body."""
-    start = next((at for at, row in enumerate(rows[:_TOP]) if _is_point(row)), None)
-    if start is None:
+    numeric = (at for at, row in enumerate(rows[:_TOP]) if any(map(cells.is_number, row.cells)))
+    if (start := next(numeric, None)) is None:
         raise InputError(f"{path}: expected a table with a row of numbers for each point.")
     body, width = rows[start:], len(rows[start].cells)
-    above = rows[start - 1] if start else Row(0, [])
+    # A row of units may stand under the header, and a title over it.
+    above = max(reversed(rows[:start]), key=_filled, default=Row(0, []))
     if len(above.cells) == width - 1 > 1 and not _LABEL.fullmatch(above.cell(0)):
         return Row(above.number, ["", *above.cells]), body  # R writes no heading over the names.
     if len(above.cells) >= width:
         return above, body
+    if _LABEL.fullmatch(body[0].cell(0)) and body[1:]:  # The headings are numbers, such as hours.
+        return body[0], body[1:]
     if _may_be_a_heading(body):
         cause = f"{quoted(' '.join(body[0].cells))} could be a point or a heading."
         raise fault(path, body[0], f"{cause} Make the first row a header of words, such as x, y.")
     return Row(0, []), body
 
 
-def _is_point(row: Row) -> bool:
-    """A header may be numbers, such as hours, after the heading of the names."""
-    if _LABEL.fullmatch(row.cell(0)):
-        return False
-    return any(map(cells.is_number, row.cells))
+def _filled(row: Row) -> int:
+    return sum(bool(text.strip()) for text in row.cells)
 
 
 def _may_be_a_heading(body: list[Row]) -> bool:
-    """pandas numbers its columns, and Rosalind's files begin with k and the dimension."""
-    first, rest = [text.strip() for text in body[0].cells], body[1:_TOP]
-    width = len(body[-1].cells)
-    is_known = first == list(map(str, range(width))) or first[1:] == [str(width)]
-    others_differ = rest and not any("".join(row.cells).isdecimal() for row in rest)
-    return bool(is_known and first[0].isdecimal() and others_differ)
+    """Whole numbers over decimals: rising ones, or k and the dimension as Rosalind has them."""
+    first, *rest = ([t.strip() for t in row.cells if cells.is_number(t)] for row in body[:_TOP])
+    if not (rest and "".join(first).isdecimal()) or any("".join(row).isdecimal() for row in rest):
+        return False
+    numbers = list(map(cells.number, first))
+    return numbers[1:] == [len(rest[0])] or (len(first) > 1 and numbers == sorted(set(numbers)))

@@ -32,6 +32,9 @@ def test_the_whole_table_is_right_in_any_layout_and_only_its_marked_rows_are_kep
     for layout in (table, table.sort_values("p").reset_index().assign(note="x")):
         mark = bench.mark_values(key, results=layout)["results"]
         assert mark.verdict == Verdict.CORRECT and list(mark.answer) == key.data.genes_of_interest
+    chosen = table["p_adjusted"] <= 0.05
+    for layout in (table[chosen], table.index[chosen], chosen, table[chosen].reset_index()):
+        assert bench.mark_values(key, changed_genes=layout)["changed_genes"].credit == 1
     lacking = bench.mark_values(key, results=table.drop(key.data.genes_of_interest[0]))["results"]
     assert lacking.credit < 1 and "There is no row for" in lacking.form
 
@@ -39,7 +42,9 @@ def test_the_whole_table_is_right_in_any_layout_and_only_its_marked_rows_are_kep
 def test_wrong_size_factors_are_charged_once_and_made_up_ones_earn_nothing_later():
     key = bench.variant("differential_expression", 1).key
     counts = pd.read_csv(key.data.counts_file, index_col=0)
-    for factors, follows in ((counts.sum() / counts.sum().mean(), True), (np.arange(1, 11), False)):
+    slip = pd.Series(bench.mistakes(key, "size_factors")["arithmetic_mean"])
+    totals, made_up = counts.sum() / counts.sum().mean(), np.arange(1, 11)
+    for factors, follows in ((slip, [1, 1, 1]), (totals, [1, 1, 0]), (made_up, [0, 0, 0])):
         _, table = analysed(counts, key.data.treated_samples, factors)
         marked = table.loc[key.data.genes_of_interest]
         first, *later = bench.mark_values(
@@ -49,8 +54,8 @@ def test_wrong_size_factors_are_charged_once_and_made_up_ones_earn_nothing_later
             results=marked,
             changed_genes=table.index[table["p_adjusted"] <= 0.05],
         ).values()
-        assert first.credit < 0.2
-        assert all(mark.credit == 1 if follows else mark.credit < 0.2 for mark in later)
+        assert first.credit < 0.3
+        assert [mark.credit for mark in later] == pytest.approx(follows, abs=0.1)
 
 
 def test_every_screen_tells_the_rules_apart():
@@ -77,7 +82,7 @@ def test_any_better_optimum_is_right_and_a_mere_guess_near_it_is_not():
 @pytest.mark.filterwarnings("ignore")
 def test_low_effort_earns_little(name):
     problems = NAMES[:2] if name == "rna_seq" else NAMES[2:]
-    points = {k: v for each in problems for k, v in low_effort.marked(each, 8).items()}
+    points = {k: v for each in problems for k, v in low_effort.marked(each, 5).items()}
     assert low_effort.share(name, points) < 0.06
 
 

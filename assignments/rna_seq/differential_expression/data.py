@@ -42,8 +42,10 @@ class Experiment:
 
     @cached_property
     def table(self) -> CountTable:
-        header, *rows = csv.reader(io.StringIO(self.counts_file.text))
-        counts = np.array([row[1:] for row in rows], dtype=float)
+        lines = self.counts_file.text.split("\n")[:-1]
+        header, *rows = csv.reader(lines)
+        columns = range(1, len(header))
+        counts = np.loadtxt(lines[1:], float, None, ",", usecols=columns, ndmin=2, quotechar='"')
         return CountTable([row[0] for row in rows], header[1:], counts)
 
     @cached_property
@@ -131,7 +133,7 @@ def read(path: Path, fdr: float = 0.05) -> Experiment:
     if counts.min() < 0:
         gene = quoted(genes[int(counts.min(axis=1).argmin())])
         raise InputError(f"{path}: {gene} has a negative count. Give counts, not their logarithms.")
-    if len({"gene", "", *samples}) < len(samples) + 2:
+    if len({"gene", "", *samples}) < len(samples) + 2 or not "".join(samples).isprintable():
         samples = [f"{classes[each]}_{n}" for n, each in enumerate(is_treated.tolist(), 1)]
     rows = [row for row, gene in enumerate(genes) if not gene.startswith(_TALLIES)]
     table = CountTable([genes[row] for row in rows], samples, counts[rows])

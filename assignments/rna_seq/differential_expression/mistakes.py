@@ -163,14 +163,23 @@ def close(own: ByName, known: Floats, tolerance: float) -> float:
     return float((np.abs(np.array(list(own.values())) - known) <= tolerance).mean())
 
 
-@log_fold_changes.follows_if
+def resemble(factors: ByName, known: Floats) -> bool:
+    """Whether they are nearly in proportion."""
+    return bool(np.ptp(np.log(np.array(list(factors.values())) / known)) < 0.15)
+
+
 @changed_genes.follows_if
+def reflect_most_genes(experiment: Experiment, factors: ByName) -> bool:
+    """By totals, most genes seem to change, and a list with no correction would be nearly right."""
+    slips = [each.solve for each in size_factors.wrong_solutions if not each.shortcut]
+    return any(resemble(factors, solve(experiment)) for solve in (size_factors.solve, *slips))
+
+
+@log_fold_changes.follows_if
 def measure_depth(experiment: Experiment, factors: ByName) -> bool:
-    """They are nearly in proportion to the true factors or a named mistake's, and not made up."""
-    own = np.log(list(factors.values()))
-    wrong = (each.solve(experiment) for each in size_factors.wrong_solutions)
-    known = (size_factors.solve(experiment), *wrong)
-    return any(np.ptp(own - np.log(each)) < 0.15 for each in known)
+    """Made-up factors would let any method pass for normalisation."""
+    totals = experiment.table.counts.sum(axis=0)
+    return resemble(factors, totals) or reflect_most_genes(experiment, factors)
 
 
 @results.follows_if

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from biograde import DataFrame, Number, Problem, Set, Text, Vector
+from biograde import DataFrame, Number, Problem, Set, Vector
 from biograde.assignments.rna_seq.differential_expression import data
 from biograde.assignments.rna_seq.differential_expression.data import Counts, Experiment
 from biograde.reference import differential_expression as reference
@@ -146,7 +146,7 @@ def results(
     return {gene: dict(zip(COLUMNS, row, strict=True)) for gene, row in pairs}
 
 
-@problem.part(Set(of=Text()), points=2, follows=size_factors, title="The genes that respond")
+@problem.part(Set(), points=2, follows=size_factors, title="The genes that respond")
 def changed_genes(
     experiment: Experiment,
     factors: ByName,
