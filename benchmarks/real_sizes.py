@@ -28,6 +28,13 @@ PEERS = {
     "chip.csv": READ + "from scipy.stats import describe; m = t.columns.str.startswith('t'); "
     "a, b = describe(t.values[:, m].T), describe(t.values[:, ~m].T); "
     "print((a.mean - b.mean) / (a.variance**0.5 + b.variance**0.5))",
+    "p.csv": READ + "from scipy.stats import false_discovery_control as f; print(f(t.p))",
+    "counts.csv": READ + "import numpy as np; from scipy import stats; k = t[t.min(axis=1) > 0]; "
+    "y = np.log2(t / k.div(stats.gmean(k, axis=1), axis=0).median() + 1).values; "
+    "p = stats.ttest_ind(y[:, :6], y[:, 6:], axis=1, equal_var=False).pvalue; "
+    "print(stats.false_discovery_control(p))",
+    "profiles.csv": READ + "from scipy.cluster.vq import kmeans2; "
+    "print(kmeans2(t.values, t.values[:8], 100, minit='matrix'))",
     "1000.csv": READ + "from scipy.cluster.hierarchy import average; "
     "from scipy.spatial.distance import squareform; print(average(squareform(t.values)))",
 }
@@ -71,6 +78,13 @@ def write_data(folder, rng):
     rows = (mutated(rng, gene, "ACGT", changes=400, deletions=0) for _ in range(100))
     (folder / "aligned.fasta").write_text("".join(f">t{n}\n{row}\n" for n, row in enumerate(rows)))
     (folder / "tree.nwk").write_text(COMB)
+    genes = [f"g{n}" for n in range(20_000)]
+    samples = [f"{group} {n}" for group in ("control", "treated") for n in range(6)]
+    counts = 1 + rng.poisson(rng.lognormal(5, 1.5, (20_000, 1)) * rng.gamma(9, 1 / 9, (20_000, 12)))
+    profiles = rng.normal(rng.normal(size=(8, 12))[rng.integers(8, size=20_000)])
+    write_table(folder / "p.csv", ["p"], genes, rng.random((20_000, 1)) ** 2)
+    write_table(folder / "counts.csv", samples, genes, counts)
+    write_table(folder / "profiles.csv", samples, genes, profiles.round(3))
 
 
 if __name__ == "__main__":
@@ -93,6 +107,9 @@ if __name__ == "__main__":
             "assembly reads.fasta",
             f"parsimony aligned.fasta --set tree={COMB}",
             "gibbs upstream.fasta",
+            "multiple_testing p.csv",
+            "differential_expression counts.csv",
+            "kmeans profiles.csv --set k=8",
         ):
             ours, file = biograde(folder, "solve", *command.split(), "--json"), command.split()[1]
             compared = ["", ""]

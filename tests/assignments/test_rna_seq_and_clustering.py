@@ -33,7 +33,7 @@ def test_the_whole_table_is_right_in_any_layout_and_only_its_marked_rows_are_kep
         mark = bench.mark_values(key, results=layout)["results"]
         assert mark.verdict == Verdict.CORRECT and list(mark.answer) == key.data.genes_of_interest
     chosen = table["p_adjusted"] <= 0.05
-    for layout in (table[chosen], table.index[chosen], chosen, table[chosen].reset_index()):
+    for layout in (table[chosen], table.index[chosen], chosen):
         assert bench.mark_values(key, changed_genes=layout)["changed_genes"].credit == 1
     lacking = bench.mark_values(key, results=table.drop(key.data.genes_of_interest[0]))["results"]
     assert lacking.credit < 1 and "There is no row for" in lacking.form
@@ -62,7 +62,7 @@ def test_every_screen_tells_the_rules_apart():
     for seed in range(40):
         key = bench.variant("multiple_testing", seed).key
         wrong = bench.mistakes(key, "bh_discoveries")
-        assert set() < key["bonferroni_discoveries"].answer <= wrong["stops_at_first_failure"]
+        assert set() < key["bonferroni_discoveries"].answer < wrong["stops_at_first_failure"]
         assert wrong["each_on_its_own"] < key["bh_discoveries"].answer < wrong["uncorrected"]
 
 

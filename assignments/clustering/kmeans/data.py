@@ -98,10 +98,10 @@ def original() -> Profiles:
     return Profiles(points, points[[0, 1, 7]], 0.1)
 
 
-def _from_first_points(points: Floats, k: int, stiffness: float) -> Profiles:
+def _first_different(points: Floats, k: int) -> Floats:
     distinct = list(dict.fromkeys(map(tuple, points.tolist())))
     require(len(distinct) >= k, f"at least k = {k} different points")
-    return Profiles(points, np.array(distinct[:k]), _checked(stiffness))
+    return np.array(distinct[:k])
 
 
 def read(path: Path, k: int = 3, stiffness: float = 0.1) -> Profiles:
@@ -113,13 +113,15 @@ def read(path: Path, k: int = 3, stiffness: float = 0.1) -> Profiles:
             f"{path}: {len(points):,} points × {points.shape[1]:,} coordinates × {k} centres is "
             f"over the limit of {MAX_WORK:,}."
         )
-    return _from_first_points(points, k, stiffness)
+    return Profiles(points, _first_different(points, k), _checked(stiffness))
 
 
 def sample(rng: Generator, whole: Profiles, points: int = 18) -> Profiles:
     require(points < len(whole.points), f"more than {points} points to sample from")
     chosen = rng.choice(whole.points, points, replace=False)
-    return _from_first_points(chosen, whole.k, whole.stiffness)
+    # Centres that start side by side take some steps, and are the likeliest to end badly.
+    by_distance = chosen[kmeans.squared_distances(chosen, chosen[:1])[:, 0].argsort()]
+    return Profiles(chosen, _first_different(by_distance, whole.k), whole.stiffness)
 
 
 class Run(NamedTuple):

@@ -17,6 +17,7 @@ CENTRES = Vector(
     size=lambda given: len(given.start_centres),
     partial=False,
 )
+LIBRARY = ["scipy.cluster.vq.kmeans", "scipy.cluster.vq.kmeans2"]
 
 problem = Problem(
     "kmeans",
@@ -43,14 +44,14 @@ problem = Problem(
 )
 
 
-@problem.part(CENTRES, points=2, title="Two steps by hand")
+@problem.part(CENTRES, points=2, title="Two steps by hand", without=LIBRARY)
 def centres_after_two(profiles: Profiles, *, move: Move = kmeans.step) -> Floats:
     """Where are the centres after two whole steps? A sketch of the points will spare you most of
     the distances."""
     return kmeans.lloyd(profiles.points, profiles.start_centres, 2, move)
 
 
-@problem.part(CENTRES, points=2, title="Run to the end")
+@problem.part(CENTRES, points=2, title="Run to the end", without=LIBRARY)
 def centres(profiles: Profiles) -> Floats:
     """Go on until a step moves no centre. The algorithm has then **converged**. Where are the
     centres?"""
@@ -76,7 +77,7 @@ def distortion(profiles: Profiles, centres: Rows) -> float:
     return kmeans.distortion(profiles.points, np.array(centres))
 
 
-@problem.part(CENTRES, points=2, title="Escape a local optimum")
+@problem.part(CENTRES, points=2, title="Escape a local optimum", without=LIBRARY)
 def better_centres(profiles: Profiles) -> Floats:
     """Lloyd's algorithm stops when no step helps, which need not be at the best clustering. Plot
     your clusters, and see what went wrong. Then run it from other starts of your choice. Give
@@ -132,6 +133,7 @@ def responsibilities(
     cases=data.draw_run,
     edges=data.EDGE_CASES,
     example=data.EXAMPLE,
+    without=LIBRARY,
 )
 def lloyd(points: Floats, start_centres: Floats, steps: int, *, move: Move = kmeans.step) -> Floats:
     """Return the centres after `steps` whole steps, in the order of `start_centres`. Both arrays

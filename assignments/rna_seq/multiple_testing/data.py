@@ -38,12 +38,13 @@ def _rounded(p: Floats) -> Floats:
 def draw(rng: Generator, genes: int = 20, alpha: float = 0.05) -> Screen:
     """Each rule draws its line in another place, and some discoveries lie above their own line."""
     require(genes >= 12, "at least 12 genes")
-    sure = int(rng.integers(1, genes // 4 + 1))
-    found = sure + int(rng.integers(4, max(5, genes // 2 - 1)))
+    found = int(rng.integers(6, min(genes - 5, genes * 3 // 4)))
+    sure = int(rng.integers(1, found - 2))
     # These are in units of alpha / genes, so the line of rank r is at r.
     in_lines = [
         10 ** rng.uniform(-2, -0.1, sure),
-        found * rng.uniform(0.6, 1, found - sure),
+        rng.uniform(1.1, sure + 0.9, 1),
+        rng.uniform(max(sure + 2.1, 0.6 * found), found, found - sure - 1),
         # Near misses leave no gap in which a guessed cutoff could fall.
         found + np.arange(1, 4) + rng.uniform(0.1, 0.6, 3),
         rng.uniform(max(found + 4.1, 0.8 * genes), genes - 0.1, 1),

@@ -60,7 +60,6 @@ def at_most_alpha(screen: Screen) -> set[str]:
 @bh_discoveries.misconception(
     "You stopped at the first p-value that is above its line. A later one may be under its own, "
     "and the rule asks for the largest such rank. Try searching from the other end.",
-    credit=0.25,
 )
 def stops_at_first_failure(screen: Screen) -> set[str]:
     p = screen.p_values

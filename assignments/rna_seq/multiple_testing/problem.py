@@ -21,6 +21,7 @@ from biograde.reference.multiple_testing import Floats, at_most
 Adjustment = Callable[[Floats], Floats]
 ByGene = dict[str, float]
 GENES = Set(lambda screen: screen.tested_genes, partial=False)
+LIBRARY = ["scipy.stats.false_discovery_control"]
 
 problem = Problem(
     "multiple_testing",
@@ -57,7 +58,7 @@ def bonferroni_discoveries(screen: Screen) -> set[str]:
     return screen.named(multiple_testing.bonferroni(screen.p_values, screen.alpha))
 
 
-@problem.part(GENES, points=2, title="The Benjamini-Hochberg rule")
+@problem.part(GENES, points=2, title="The Benjamini-Hochberg rule", without=LIBRARY)
 def bh_discoveries(screen: Screen) -> set[str]:
     r"""That rule misses many real effects. A screen can bear a few false leads, so Benjamini and
     Hochberg limit the **false discovery rate** instead: the expected share of the discoveries that
@@ -73,6 +74,7 @@ def bh_discoveries(screen: Screen) -> set[str]:
     Vector(Number(figures=3), labels=lambda screen: screen.tested_genes),
     points=2.5,
     title="Adjusted p-values",
+    without=LIBRARY,
 )
 def adjusted_p_values(screen: Screen, *, adjust: Adjustment = multiple_testing.adjusted) -> Floats:
     r"""Readers may want another $\alpha$ than yours. So papers give each gene's **adjusted
@@ -102,6 +104,7 @@ def uncorrected_fdr(screen: Screen, adjusted: ByGene) -> float:
     cases=draw_tests,
     edges=EDGE_CASES,
     example=EXAMPLE,
+    without=LIBRARY,
 )
 def bh_adjust(p_values: Floats, *, adjust: Adjustment = multiple_testing.adjusted) -> Floats:
     """Given a numpy array of p-values in any order, return their Benjamini-Hochberg adjusted
