@@ -22,7 +22,7 @@ Rows = Mapping[str, Sequence[float]]
 
 
 def base_rows(entry: Number, width: Callable[[Any], int]) -> Matrix:
-    return Matrix(entry, rows=tuple(BASES), columns=width)
+    return Matrix(entry, rows=tuple(BASES), columns=width, by_column=True)
 
 
 def as_array(rows: Rows) -> Floats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -243,6 +244,8 @@ class Matrix(Kind):
     of: Kind
     rows: Labels | Size
     columns: Labels | Size
+    by_column: bool = False
+    """A column counts only as a whole, as where most of its cells could be guessed to be 0."""
     nested = True
 
     @cached_property
@@ -323,7 +326,18 @@ class Matrix(Kind):
             return worth
         if is_constant(entry for _, row in items(given) for _, entry in items(row or ())):
             return 0.0
+        if self.by_column:
+            return worth * min(NEARLY, self._whole_columns(given, expected) / self._row.count)
         return worth * min(NEARLY, self.of.beyond_chance(share))
+
+    def _whole_columns(self, given: Any, expected: Any) -> int:
+        right: Counter[Any] = Counter()
+        for key, row in items(expected):
+            cells = dict(items(given[key] or ()))
+            for column, wanted in items(row or ()):
+                if cells.get(column) is not None and wanted is not None:
+                    right[column] += self.of.credit(cells[column], wanted) == 1
+        return sum(count == self._rows.count for count in right.values())
 
     def describe(self) -> str:
         rows, columns = (

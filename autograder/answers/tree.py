@@ -50,6 +50,8 @@ class Tree(Kind):
         leaf_sizes = (1,) if self.rooted else (1, len(names(self.taxa)) - 1)
         inner = [clade for clade in ours if bin(clade).count("1") not in leaf_sizes]
         shape = sum(clade in theirs for clade in inner) / len(inner) if inner else 0
+        if inner and not shape:  # Some leaves' branches can be read straight off a matrix.
+            return 0.0
         return (shape + sum(map(agrees, ours)) / len(ours.keys() | theirs.keys())) / 2
 
     def describe(self) -> str:

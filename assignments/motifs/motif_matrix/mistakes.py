@@ -41,7 +41,7 @@ rows_agct = problem.misconception(
 )
 
 
-@rows_agct.on(count_matrix)
+@rows_agct.on(count_matrix, credit=0.5)
 def counts_as_agct(data: Alignment) -> Floats:
     return data.counts[AGCT]
 
