@@ -107,11 +107,15 @@ def solve(
 def verify(assignment: str | None, variants: int) -> None:
     """Test an assignment, a problem, or all of them, with right, wrong and damaged answers."""
     from biograde.autograder.course.assignment_file import sections_named
+    from biograde.autograder.problems.fitting import fitted
     from biograde.autograder.rendering import render
     from biograde.autograder.sources.generated.verify import never_seen, verify_section
 
     failed = []
-    for section in sections_named(assignment, _own_problems()):
+    for fit in map(fitted, sections_named(assignment, _own_problems())):
+        section = fit.section
+        for notice in fit.notices:
+            say(f"Warning: {notice}")
         with progress(section.name, variants) as tick:
             verdict = verify_section(section, variants, tick)
         unseen = never_seen(section, verdict.findings)

@@ -28,6 +28,7 @@ from biograde.autograder.problems.section import Section
 Points = Mapping[str, float]
 Locate = Callable[..., str]
 """Gives the file and line of a setting, from the keys that lead to it."""
+_BY_PART = ("parts", "points", "precision", "titles", "prompts")
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _at(locate: Locate, *keys: str) -> Iterator[None]:
 
 
 def _check_settings(chosen: ProblemSettings, problem: Problem, locate: Locate) -> None:
-    for setting in ("parts", "points", "precision", "titles", "prompts"):
+    for setting in _BY_PART:
         for id in getattr(chosen, setting) or ():
             if id not in problem.parts:
                 cause = unknown("part", id, problem.parts)
@@ -108,7 +109,8 @@ def _section(
     file = folder / chosen.data if chosen.data else None
     reworded = _reworded(problem, chosen, locate)
     edited = bool(chosen.precision or chosen.prompts or chosen.intro)
-    return Section(reworded, parts, asked, chosen.sizes, file, chosen.sample, edited)
+    named = frozenset(id for setting in _BY_PART for id in getattr(chosen, setting) or ())
+    return Section(reworded, parts, asked, chosen.sizes, file, chosen.sample, edited, named)
 
 
 def _reworded(problem: Problem, chosen: ProblemSettings, locate: Locate) -> Problem:

@@ -1,5 +1,6 @@
 """Give students their verified data."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from biograde.autograder.gradebook import history, issued_files, releases, roste
 from biograde.autograder.gradebook.releases import Release, Variant
 from biograde.autograder.lms.roster import merge
 from biograde.autograder.notebook.conventions import variant_code
+from biograde.autograder.problems.fitting import Fitted, fitted
 from biograde.autograder.problems.parts import FunctionPart
 from biograde.autograder.problems.records import files_in
 from biograde.autograder.problems.section import Section
@@ -62,6 +64,9 @@ def release(
         before = _starting_point(course, name, original, redraw)
         file = read_assignment(name, course.problems, before.parts)
         warnings = _require_same_data(file, before, original)
+        fits = [_fitted_if_new(section, before) for section in file.sections]
+        file = dataclasses.replace(file, sections=tuple(each.section for each in fits))
+        warnings += [notice for each in fits for notice in each.notices]
         known = roster.students(book)
         students, issued = merge(known, listed, rename=rename), releases.codes(book, name)
         changes, codes = roster_changes(known, students), {} if redraw else issued
@@ -77,7 +82,7 @@ def release(
         secret = course.secret_for(name, before.round)
         drawer = Drawer(secret, before.original, Path(waiting), before.sources)
         warnings += _require_sound(file, before, drawer.verify)
-        after = _completed(before, file, drawer)
+        after = _completed(before, fits, drawer)
         taken = (bytes(data) for variant in held.values() for data in variant.data.values())
         drawn = dict(drawer.data(wanted, taken, tick))
         warnings += _require_sound(file, before, drawer.faults)
@@ -139,19 +144,28 @@ def _require_same_data(file: AssignmentFile, before: Release, original: bool) ->
     return warnings
 
 
-def _completed(before: Release, file: AssignmentFile, drawer: Drawer) -> Release:
+def _fitted_if_new(section: Section, before: Release) -> Fitted:
+    if section.name in before.sources:
+        return Fitted(section, {})
+    return fitted(section, original=before.original)
+
+
+def _completed(before: Release, fits: Sequence[Fitted], drawer: Drawer) -> Release:
     """The release, with what it must record of any problem or function that is new to it."""
     sources, inputs, parts = dict(before.sources), dict(before.inputs), dict(before.parts)
-    demands = {s.name: restrictions_in(s) for s in file.sections if s.name not in sources}
+    sections = [section for section, _ in fits]
+    demands = {s.name: restrictions_in(s) for s in sections if s.name not in sources}
     before = replace(before, restrictions=demands | before.restrictions)
-    for section in file.sections:
+    for section, left_out in fits:
         inputs |= drawer.hidden_inputs(section, inputs)
         sources[section.name] = data_settings(section)
         if not section.problem.own_code:
-            defaults = {id: part.points for id, part in section.problem.parts.items()}
+            defaults = {
+                id: part.points for id, part in section.problem.parts.items() if id not in left_out
+            }
             asked = {part.id: defaults[part.id] for part in section.asked}
             parts[section.name] = asked | parts.get(section.name, defaults)
-    stated = before.stated | {section.name: stated_settings(section) for section in file.sections}
+    stated = before.stated | {section.name: stated_settings(section) for section in sections}
     return replace(before, sources=sources, inputs=inputs, parts=parts, stated=stated)
 
 

@@ -76,18 +76,11 @@ class Problem:
         It takes the data, then the answers to the parts that it `follows`, in their order.
         `starter` is the code that the student's answer cell starts with.
         """
-        earlier = follows if isinstance(follows, Iterable) else (follows,)
 
         def register(solve: Solver) -> ValuePart:
             id, heading, prompt = _heading(solve, title)
-            if not all(isinstance(each, ValuePart) and each.id in self.parts for each in earlier):
-                raise AuthorError(
-                    f"the part {id} can follow only this problem's earlier values. Name their "
-                    "functions, without quotes: follows=first or follows=[first, second]."
-                )
-            part = ValuePart(
-                id, heading, prompt, points, kind, solve, follows=tuple(p.id for p in earlier)
-            )
+            earlier = self._followed(id, follows)
+            part = ValuePart(id, heading, prompt, points, kind, solve, follows=earlier)
             declarations.check_parameters(id, solve, part.parameters)
             part.starter = declarations.starter_code(id, starter, None)
             part.restrictions = Restrictions.of(without)
@@ -140,6 +133,7 @@ class Problem:
         rubric: Mapping[str, float],
         title: str = "",
         form: Literal["words", "plot", "code"] = "words",
+        follows: ValuePart | Sequence[ValuePart] = (),
     ) -> WrittenPart:
         """A part that staff mark. A plot or code is answered in a code cell, which is run."""
         if form not in ("words", "plot", "code"):
@@ -152,7 +146,8 @@ class Problem:
             )
         shares = {item: value / points for item, value in rubric.items()}
         heading = id, title or _title(id), inspect.cleandoc(prompt)
-        return self._add(WrittenPart(*heading, points, shares, form, place=callers_place()))
+        earlier, place = self._followed(id, follows), callers_place()
+        return self._add(WrittenPart(*heading, points, shares, form, follows=earlier, place=place))
 
     def misconception(
         self,
@@ -165,6 +160,7 @@ class Problem:
         always: bool = True,
         credit: float = 0,
         shortcut: bool = False,
+        formerly: str = "",
         **rules: Any,
     ) -> Misconception:
         """Declare one mistake, however many parts it shows in.
@@ -176,14 +172,15 @@ class Problem:
 
         `credit` is the least share that the mistake earns wherever it is named. Once it has cost
         marks in one part, it earns at least half in each later one, unless it is a `shortcut`:
-        a way round the method, and not a slip within it.
+        a way round the method, and not a slip within it. Marks that were stored under the name
+        that it had `formerly` keep their hint.
         """
         if any(name == each.name for each in self.misconceptions):
             raise AuthorError(f"the misconception {name} is declared twice; give it parts with .on")
         only = None if parts is None else {part.id for part in parts}
         optional = {part.id for part in sometimes}
         declared = Misconception(name, hint, rules, only, optional, always, credit, shortcut)
-        declared.place = callers_place()
+        declared.place, declared.formerly = callers_place(), formerly
         self.misconceptions.append(declared)
         return declared
 
@@ -205,6 +202,15 @@ class Problem:
                     "a wrong solution with .on(part).",
                     each.place,
                 )
+
+    def _followed(self, id: str, follows: ValuePart | Sequence[ValuePart]) -> tuple[str, ...]:
+        earlier = follows if isinstance(follows, Iterable) else (follows,)
+        if not all(isinstance(each, ValuePart) and each.id in self.parts for each in earlier):
+            raise AuthorError(
+                f"the part {id} can follow only this problem's earlier values. Name their "
+                "functions, without quotes: follows=first or follows=[first, second]."
+            )
+        return tuple(each.id for each in earlier)
 
     def _add_automatic(self, part: A) -> A:
         declarations.check_kind(part.id, part.kind)

@@ -49,6 +49,7 @@ class Misconception:
     credit: float = 0
     shortcut: bool = False
     place: str = ""
+    formerly: str = ""
     _written: dict[str, WrongSolution] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -27,6 +27,8 @@ class Section:
     sampled: bool = False
     edited: bool = False
     """Whether the assignment changes any precision or wording."""
+    named: frozenset[str] = frozenset()
+    """The parts that the assignment's file mentions."""
 
     @classmethod
     def whole(cls, problem: Problem, **settings: Any) -> "Section":

@@ -52,6 +52,7 @@ no_factor_two = problem.misconception(
     "no_factor_two",
     "You give AO the probability $pr$, so your genotypes' probabilities do not add up to 1. The A "
     "may come from either parent; what does that do to the chance of a heterozygote?",
+    formerly="no_two_anywhere",
     expect=heterozygotes_halved,
     stop=ROUGHLY,
 )

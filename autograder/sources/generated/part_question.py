@@ -25,7 +25,9 @@ def _hints(problem: Problem, id: str) -> dict[str, str]:
     """A mistake can be carried into a part from those that it follows."""
     part = problem.parts[id]
     carried = {name: hint for each in part.follows for name, hint in _hints(problem, each).items()}
-    return carried | {wrong.name: wrong.hint for wrong in part.wrong_solutions}
+    hints = carried | {wrong.name: wrong.hint for wrong in part.wrong_solutions}
+    renamed = (each for each in problem.misconceptions if each.formerly and each.name in hints)
+    return hints | {each.formerly: each.hint for each in renamed}
 
 
 @dataclass
