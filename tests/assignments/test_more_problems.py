@@ -63,6 +63,7 @@ def test_coin_example():
         "coin_q_gain": 0.267264,
         "coin_kl": 0.0598608,
         "coin_log_gain": 0.327125,
+        "coin_third_step": {"a": 0.872614, "b": 0.257389},
         "coin_biases": {"a": 0.888646, "b": 0.266563},
         "coin_changepoint": 3,
     }
@@ -131,7 +132,7 @@ def test_edge_cases_keep_the_prompts_promises():
     assert math.exp(trellises[-1].best[-1].max()) == 0
     for taxa, distances in additive_tree.join_neighbours.edges.values():
         assert ":-" not in nj.neighbour_joining(taxa, distances).newick
-        assert sum(len(stage.nodes) == 3 for stage in nj.tie_breaks(taxa, distances)) == 2
+        assert sum(len(stage.nodes) == 3 for stage in nj.tie_breaks(taxa, distances)) == 1
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,7 @@ def test_a_missing_two_in_a_shared_helper_costs_at_most_half_of_each_later_part(
 
 
 @pytest.mark.parametrize(
-    ("name", "most"), [("ps3", 0.05), ("coin_em", 0.05), ("hmm", 0.05), ("additive_tree", 0.12)]
+    ("name", "most"), [("ps3", 0.05), ("coin_em", 0.05), ("hmm", 0.05), ("additive_tree", 0.1)]
 )
 def test_low_effort_earns_little(name, most):
     assert low_effort.marked_share(name) < most
@@ -196,14 +196,11 @@ def test_low_effort_earns_little(name, most):
 @pytest.mark.parametrize(
     ("problem", "strategy", "part"),
     [
-        ("phylogeny", "library_scipy", "upgma"),
-        ("phylogeny", "library_biopython", "upgma"),
-        ("additive_tree", "library_biopython", "join_neighbours"),
         ("abo", "adjusted_square_roots", "abo_em"),
         ("coin_em", "one_cut", "coin_em"),
     ],
 )
-def test_hidden_inputs_tell_the_method_from_a_formula_or_a_library(problem, strategy, part):
+def test_hidden_inputs_tell_the_method_from_a_formula(problem, strategy, part):
     blank = {id: f"{id} = None" for id in bench.section(problem).parts}
     cells = blank | low_effort.strategies(problem)[strategy]
     for seed in range(6):

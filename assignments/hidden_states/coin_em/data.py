@@ -1,7 +1,7 @@
 """Tosses of two coins, biases to start from, and the inputs of the student's function."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +13,10 @@ from numpy.random import Generator
 from biograde import require
 from biograde.assignments.files.tosses import read_tosses
 from biograde.reference import changepoint as em
-from biograde.reference.changepoint import Biases, Tallies
+from biograde.reference.changepoint import Biases, PerChange, Tallies
 
 Estimate = dict[str, float]
+MStep = Callable[[Tallies, PerChange], Biases]
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,14 @@ class Game:
         joint = em.log_joint(self.tallies, Biases(**biases))
         # EM stops just short of its limit, so a tie there is not quite exact.
         return [int(row) + 1 for row in np.flatnonzero(joint >= joint.max() - 1e-6)]
+
+
+def after_steps(
+    count: int, tallies: Tallies, biases: Biases, m_step: MStep = em.maximise
+) -> Biases:
+    for _ in range(count):
+        biases = m_step(tallies, em.posterior(tallies, biases))
+    return biases
 
 
 def converged(game: Game) -> Biases:

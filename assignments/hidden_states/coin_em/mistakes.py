@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from biograde.assignments.hidden_states.coin_em.data import Estimate, Game
+from biograde.assignments.hidden_states.coin_em.data import Estimate, Game, MStep, after_steps
 from biograde.assignments.hidden_states.coin_em.problem import (
-    MStep,
     coin_biases,
     coin_changepoint,
     coin_first_step,
@@ -16,6 +15,7 @@ from biograde.assignments.hidden_states.coin_em.problem import (
     coin_log_likelihood,
     coin_posterior,
     coin_q_gain,
+    coin_third_step,
     problem,
 )
 from biograde.reference import changepoint as em
@@ -40,12 +40,21 @@ def likelihood_for_posterior(game: Game) -> PerChange | None:
     return None if joint is None else joint * len(joint)
 
 
-@coin_posterior.misconception(
+off_by_one = problem.misconception(
+    "off_by_one",
     "Your first coin makes only $k - 1$ tosses. The changepoint $k$ is the last toss of the first "
-    "coin, so each coin is tossed at least once."
+    "coin, so each coin is tossed at least once.",
 )
-def off_by_one(game: Game) -> PerChange:
+
+
+@off_by_one.on(coin_posterior)
+def posterior_a_toss_early(game: Game) -> PerChange:
     return em.posterior(game.all_tallies[:-2], game.start)
+
+
+@off_by_one.on(coin_third_step, always=False)
+def steps_a_toss_early(game: Game) -> Biases:
+    return after_steps(3, game.all_tallies[:-2], game.start)
 
 
 @coin_log_likelihood.misconception(
@@ -95,7 +104,7 @@ problem.misconception(
     "asks for a ratio of two expected counts, which is not the expected ratio.",
     m_step=mean_of_ratios,
     limit=lambda game: rough_limit(game.tallies, game.start, mean_of_ratios),
-    sometimes=[coin_biases],
+    sometimes=[coin_third_step, coin_biases],
 )
 problem.misconception(
     "hard_assignment",
@@ -124,11 +133,51 @@ def likelihood_with_ends(game: Game) -> float:
     return em.log_likelihood(game.all_tallies, game.start)
 
 
-@coin_posterior.misconception(
-    "You gave the early tosses to $b$ and the late ones to $a$. Coin $a$ comes first."
+@ends_allowed.on(coin_third_step, always=False)
+def steps_with_ends(game: Game) -> Biases:
+    return after_steps(3, game.all_tallies, game.start)
+
+
+coins_exchanged = problem.misconception(
+    "coins_exchanged",
+    "You gave the early tosses to $b$ and the late ones to $a$. Coin $a$ comes first.",
 )
-def coins_exchanged(game: Game) -> PerChange:
+
+
+@coins_exchanged.on(coin_posterior)
+def posterior_exchanged(game: Game) -> PerChange:
     return em.posterior(game.tallies, Biases(*reversed(game.start)))
+
+
+@coins_exchanged.on(coin_third_step, always=False)
+def steps_exchanged(game: Game) -> Biases:
+    biases = game.start
+    for _ in range(3):
+        biases = after_steps(1, game.tallies, Biases(*reversed(biases)))
+    return biases
+
+
+@coin_third_step.misconception(
+    "These are the biases after the second M step. Take one step more.", shortcut=True
+)
+def one_step_short(game: Game, first: Estimate) -> Biases:
+    return after_steps(1, game.tallies, Biases(**first))
+
+
+@coin_third_step.misconception(
+    "These are the biases after the fourth M step. The one that you have taken already counts as "
+    "the first.",
+    credit=0.5,
+)
+def one_step_over(game: Game, first: Estimate) -> Biases:
+    return after_steps(3, game.tallies, Biases(**first))
+
+
+@coin_third_step.misconception(
+    "These are the biases that EM converges to. Stop after the third M step.", shortcut=True
+)
+def limit_for_third_step(game: Game) -> Biases:
+    return rough_limit(game.tallies, game.start)
 
 
 @coin_q_gain.misconception(
@@ -206,10 +255,18 @@ def a_real_step(game: Game, step: Estimate) -> bool:
     """Near the right step or a known wrong one. Standing still would make every gain 0."""
     right, biases = em.posterior(game.tallies, game.start), Biases(**step)
     known = [m_step(game.tallies, right) for m_step in (mean_of_ratios, hard_assignment)]
-    known += [em.maximise(game.tallies, wrong(game)) for wrong in (off_by_one, coins_exchanged)]
+    slips = posterior_a_toss_early(game), posterior_exchanged(game)
+    known += [em.maximise(game.tallies, posterior) for posterior in slips]
     moved = math.dist(biases, game.start) > 0.25 * math.dist(game.path[1], game.start)
     near = math.dist(biases, game.path[1]) < 0.1 and all(0 < bias < 1 for bias in biases)
     return moved and (near or any(math.dist(biases, other) < 0.002 for other in known))
+
+
+@coin_third_step.follows_if
+def a_step_short_of_the_limit(game: Game, step: Estimate) -> bool:
+    """From near the limit, two more steps would go nowhere."""
+    limit = rough_limit(game.tallies, game.start)
+    return a_real_step(game, step) and math.dist(step.values(), limit) > 0.01
 
 
 @coin_q_gain.follows_if

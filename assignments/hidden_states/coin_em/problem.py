@@ -6,11 +6,14 @@ import numpy as np
 
 from biograde import Number, Problem, Vector
 from biograde.assignments._credits import MOTIF_LECTURE
+from biograde.assignments._libraries import OPTIMISERS
 from biograde.assignments.hidden_states.coin_em.data import (
     EDGES,
     EXAMPLE,
     Estimate,
     Game,
+    MStep,
+    after_steps,
     converged,
     draw,
     draw_case,
@@ -19,7 +22,7 @@ from biograde.assignments.hidden_states.coin_em.data import (
     sample,
 )
 from biograde.reference import changepoint as em
-from biograde.reference.changepoint import Biases, PerChange, Tallies
+from biograde.reference.changepoint import Biases, PerChange
 
 problem = Problem(
     "coin_em",
@@ -41,7 +44,6 @@ problem = Problem(
 BIASES = Vector(Number(places=3), labels=("a", "b"), aliases={"first": "a", "second": "b"})
 # The tolerance allows for one of the three gains to be found from the other two, rounded.
 GAIN = Number(places=3, tolerance=0.0011)
-MStep = Callable[[Tallies, PerChange], Biases]
 Limit = Callable[[Game], Biases]
 
 
@@ -65,7 +67,8 @@ def coin_log_likelihood(game: Game) -> float:
 @problem.part(BIASES, points=2, follows=coin_posterior, title="The M step")
 def coin_first_step(game: Game, chances: list[float], *, m_step: MStep = em.maximise) -> Estimate:
     r"""Hold your $g_k$ fixed. Which $\theta_1 = (a, b)$ maximises
-    $$Q(\theta) = \sum_k g_k \ln P(x, k \mid \theta)\,?$$"""
+    $$Q(\theta) = \sum_k g_k \ln P(x, k \mid \theta)\,?$$ Find a formula for each bias: you will
+    repeat this step without a numerical optimiser."""
     return m_step(game.tallies, np.array(chances))._asdict()
 
 
@@ -93,7 +96,16 @@ def coin_log_gain(game: Game, step: Estimate) -> float:
     return after - before
 
 
-@problem.part(BIASES, points=3, title="Run EM to the end")
+@problem.part(
+    BIASES.with_precision(places=4), points=2, follows=coin_first_step, title="Two more steps"
+)
+def coin_third_step(game: Game, first: Estimate, *, m_step: MStep = em.maximise) -> Estimate:
+    r"""Go on from $\theta_1$, with an E step and an M step each time, and round nothing on the
+    way. What is $\theta_3$, the estimate after the third M step in all?"""
+    return after_steps(2, game.tallies, Biases(**first), m_step)._asdict()
+
+
+@problem.part(BIASES, points=1, title="Run EM to the end", without=OPTIMISERS)
 def coin_biases(game: Game, *, limit: Limit = converged) -> Estimate:
     r"""Repeat both steps from $\theta_0$, without rounding, until neither bias changes by more
     than $10^{-8}$. What are $a$ and $b$ then?"""
@@ -108,7 +120,13 @@ def coin_changepoint(game: Game, biases: Estimate) -> int:
 
 
 @problem.function(
-    BIASES, points=4, title="EM as a function", cases=draw_case, edges=EDGES, example=EXAMPLE
+    BIASES,
+    points=4,
+    title="EM as a function",
+    without=OPTIMISERS,
+    cases=draw_case,
+    edges=EDGES,
+    example=EXAMPLE,
 )
 def coin_em(tosses: str, a: float, b: float, *, limit: Limit = converged) -> Estimate:
     """Given a string of up to 1,500 tosses and the initial biases, return those that EM converges

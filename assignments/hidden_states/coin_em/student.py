@@ -104,6 +104,20 @@ coin_log_gain = (
 print(coin_log_gain, coin_q_gain + coin_kl)
 
 
+# %% coin_third_step
+if makes("one_step_short"):
+    more = 1
+elif makes("one_step_over"):
+    more = 3
+elif makes("limit_for_third_step"):
+    more = 100
+else:
+    more = 2
+coin_third_step = a1, b1
+for _ in range(more):
+    coin_third_step = new_biases(splits, change_weights(splits, *coin_third_step))
+
+
 # %% coin_biases
 def fit_coins(x: str, a: float, b: float) -> dict[str, float]:
     counts = split_counts(x)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from biograde import Figure, Step, Table, figures
-from biograde.assignments.hidden_states.coin_em.data import Estimate, Game
+from biograde.assignments.hidden_states.coin_em.data import Estimate, Game, after_steps
 from biograde.assignments.hidden_states.coin_em.problem import (
     coin_biases,
     coin_changepoint,
@@ -15,6 +15,7 @@ from biograde.assignments.hidden_states.coin_em.problem import (
     coin_log_likelihood,
     coin_posterior,
     coin_q_gain,
+    coin_third_step,
 )
 from biograde.reference import changepoint as em
 from biograde.reference.changepoint import Biases
@@ -89,6 +90,15 @@ def bound_steps(game: Game, step: Estimate) -> Iterator[Step]:
         r"estimates and subtract: the gain in $\ln L$ is the gain in $Q$ plus the divergence, "
         f"${gain - kl:.5g} + {kl:.5g} = {gain:.5g}$. Neither term can be negative, so EM never "
         "lowers the likelihood."
+    )
+
+
+@coin_third_step.working
+def further_steps(game: Game) -> Iterator[Step]:
+    rows = [after_steps(count, game.tallies, game.start) for count in (1, 2, 3)]
+    yield Step(
+        "Each step starts with a new posterior, under the biases of the step before.",
+        Table(["a", "b"], range(1, 4), rows, digits=6),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from biograde import Letters, Number, Problem, Vector
 from biograde.assignments._credits import MOTIF_LECTURE
+from biograde.assignments._libraries import MOTIF_MATRICES
 from biograde.assignments.motifs.data import LN2, Rows, as_array, base_rows
 from biograde.assignments.motifs.motif_matrix.data import (
     EDGES,
@@ -39,25 +40,41 @@ PROBABILITIES = base_rows(Number(places=3), lambda data: data.width)
 Pseudocounts = Callable[[Background], Floats | float]
 
 
-@problem.part(base_rows(Number(), lambda data: data.width), points=1, title="Count")
+@problem.part(
+    base_rows(Number(), lambda data: data.width), points=1, title="Count", without=MOTIF_MATRICES
+)
 def count_matrix(data: Alignment) -> Floats:
     """How many of the `sites` have each base at each position? Call these counts $n_j(c)$."""
     return data.counts
 
 
-@problem.part(PROBABILITIES, points=1, follows=count_matrix, title="Estimate the probabilities")
+@problem.part(
+    PROBABILITIES,
+    points=1,
+    follows=count_matrix,
+    title="Estimate the probabilities",
+    without=MOTIF_MATRICES,
+)
 def probability_matrix(data: Alignment, counts: Rows) -> Floats:
     """Which probabilities $f_j(c)$ make the `sites` most likely? Use no pseudocounts."""
     return motifs.probabilities(as_array(counts))
 
 
-@problem.part(Letters(), points=1, follows=count_matrix, title="The consensus")
+@problem.part(
+    Letters(), points=1, follows=count_matrix, title="The consensus", without=MOTIF_MATRICES
+)
 def consensus(data: Alignment, counts: Rows) -> str:
     """Spell the commonest base at each position. Where bases tie, pick any one of them."""
     return motifs.consensus(as_array(counts))
 
 
-@problem.part(Number(places=3), points=2, follows=probability_matrix, title="Information")
+@problem.part(
+    Number(places=3),
+    points=2,
+    follows=probability_matrix,
+    title="Information",
+    without=MOTIF_MATRICES,
+)
 def information_bits(data: Alignment, matrix: Rows, *, unit: float = LN2) -> float:
     r"""The motif's information is its relative entropy to the `background`,
     $$I = \sum_j \sum_c f_j(c) \log \frac{f_j(c)}{b(c)}.$$
@@ -65,7 +82,13 @@ def information_bits(data: Alignment, matrix: Rows, *, unit: float = LN2) -> flo
     return motifs.information(as_array(matrix), data.background) / unit
 
 
-@problem.part(Number(places=2), points=1, follows=information_bits, title="The likelihood ratio")
+@problem.part(
+    Number(places=2),
+    points=1,
+    follows=information_bits,
+    title="The likelihood ratio",
+    without=MOTIF_MATRICES,
+)
 def log_likelihood_ratio(data: Alignment, information: float) -> float:
     r"""How much likelier are all the `sites` together under your matrix than under the
     `background`? Give the natural logarithm of the ratio,
@@ -73,7 +96,9 @@ def log_likelihood_ratio(data: Alignment, information: float) -> float:
     return len(data.sites) * information * LN2
 
 
-@problem.part(PROBABILITIES, points=2, follows=count_matrix, title="Pseudocounts")
+@problem.part(
+    PROBABILITIES, points=2, follows=count_matrix, title="Pseudocounts", without=MOTIF_MATRICES
+)
 def pseudocount_matrix(
     data: Alignment, counts: Rows, *, pseudocounts: Pseudocounts = motifs.column
 ) -> Floats:
@@ -83,7 +108,9 @@ def pseudocount_matrix(
     return motifs.probabilities(as_array(counts), pseudocounts(data.background))
 
 
-@problem.part(Number(), points=2, follows=pseudocount_matrix, title="Find a new site")
+@problem.part(
+    Number(), points=2, follows=pseudocount_matrix, title="Find a new site", without=MOTIF_MATRICES
+)
 def best_site(data: Alignment, matrix: Rows, *, against: Background | None = None) -> int:
     r"""With the pseudocount matrix as $f$, a window $c_1 \dots c_w$ scores
     $\sum_j \log_2 [f_j(c_j) / b(c_j)]$. At which position of `promoter` does the best window
@@ -93,7 +120,7 @@ def best_site(data: Alignment, matrix: Rows, *, against: Background | None = Non
     return next(iter(data.scan(as_array(matrix), against)))
 
 
-@problem.part(Number(places=3), points=1, title="Pho4")
+@problem.part(Number(places=3), points=1, title="Pho4", without=MOTIF_MATRICES)
 def pho4_information(data: Alignment, *, against: Background | None = None) -> float:
     """`pho4_sites` holds {{ pho4_sites | length }} sites from yeast genes that Pho4 switches on
     when phosphate is scarce. What is their information against `yeast_background`, with no
@@ -103,7 +130,7 @@ def pho4_information(data: Alignment, *, against: Background | None = None) -> f
     return motifs.information(matrix, against or data.yeast_background)
 
 
-@problem.part(Number(places=3), points=1, title="Pho4 with pseudocounts")
+@problem.part(Number(places=3), points=1, title="Pho4 with pseudocounts", without=MOTIF_MATRICES)
 def pho4_smoothed_information(
     data: Alignment, *, pseudocounts: Pseudocounts = motifs.column
 ) -> float:
@@ -116,6 +143,7 @@ def pho4_smoothed_information(
     Vector(Number(places=3)),
     points=3,
     title="The scan as a function",
+    without=MOTIF_MATRICES,
     cases=draw_scan,
     edges=EDGES,
     example=EXAMPLE,

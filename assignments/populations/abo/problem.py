@@ -5,6 +5,7 @@ from inspect import cleandoc
 
 from biograde import Number, Problem, Vector, require
 from biograde.assignments._credits import PROBLEM_SET_3
+from biograde.assignments._libraries import OPTIMISERS
 from biograde.assignments.populations.abo.primer import primer
 from biograde.assignments.populations.data import (
     EDGE_CASES,
@@ -80,7 +81,7 @@ def abo_third_step(
     return abo.step(survey.blood_counts, second, expect, maximise)
 
 
-@problem.part(ALLELES, points=1, title="Run EM to the end")
+@problem.part(ALLELES, points=1, title="Run EM to the end", without=OPTIMISERS)
 def abo_frequencies(
     survey: Survey,
     *,
@@ -121,6 +122,7 @@ def abo_log_gain(survey: Survey, first: Frequencies, final: Frequencies) -> floa
     ALLELES,
     points=4,
     title="EM as a function",
+    without=OPTIMISERS,
     cases=draw_case,
     edges=EDGE_CASES,
     example=EXAMPLE,

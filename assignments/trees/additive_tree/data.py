@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from numpy.random import Generator
 
-from biograde import Tree, require
+from biograde import require
 from biograde.assignments.files.distances import read_distances
 from biograde.assignments.trees.data import (
     Labelled,
@@ -75,6 +75,8 @@ def draw(rng: Generator, taxa: int = 6) -> Data:
     data = personal(taxon_names(rng, taxa), long_and_short(rng, taxa))
     (i, j), d = data.closest, data.leaf_distances
     require(np.ptp(np.delete(d[i] - d[j], [i, j])) > 0, "a closest pair that are not neighbours")
+    scores = nj.criterion(d)[np.triu_indices(taxa, 1)]
+    require(np.sort(scores)[1] < scores[0] < scores.max(), "first two leaves that are a poor guess")
     i, j = data.pairs[0]
     require(2 * nj.branch(d, i, j) != d[i, j], "neighbours with unequal limbs")
     return data
@@ -96,29 +98,10 @@ def sample(rng: Generator, whole: Data, taxa: int = 6) -> Data:
 
 
 def draw_case(rng: Generator) -> Labelled:
-    """A matrix whose first join is tied, and on which only the rule of the prompt is right.
-
-    One tied pair lies between the other's taxa. A scan row by row meets the outer pair first, and
-    a library's scan of the lower triangle the inner one.
-    """
-    count = int(rng.choice([5, 6, 8]))  # With these, and multiples of 3, the tie is exact.
-    distances = 3 * with_noise(rng, long_and_short(rng, count))
-    scores = nj.criterion(distances)
-    outer = next(nj.best_pairs(scores))
-    least = scores[outer]
-    scores[outer, :] = scores[:, outer] = np.inf
-    inner = next(nj.best_pairs(scores))
-    distances[inner, inner[::-1]] -= (scores[inner] - least) / (count - 4)
-    others = [row for row in range(count) if row not in (*outer, *inner)]
-    order = [outer[0], *inner, outer[1]]
-    for row in others:
-        order.insert(int(rng.integers(len(order) + 1)), row)
-    case = Labelled(taxon_names(rng, count), distances[np.ix_(order, order)])
-    trees = [stage.star().newick for stage in nj.tie_breaks(*case) if len(stage.nodes) == 3]
-    tied = list(nj.best_pairs(nj.criterion(case.distances)))
-    require(len(trees) == 2 and tied[1:] == [tuple(map(order.index, inner))], "just one tie")
-    require(":-" not in "".join(trees), "no negative branch")
-    require(Tree(case.taxa, rooted=False).credit(*trees) < 0.9, "a tie that changes the tree")
+    count = int(rng.integers(5, 9))
+    data = personal(taxon_names(rng, count), with_noise(rng, long_and_short(rng, count)) / 100)
+    case = Labelled(data.leaves, data.leaf_distances)
+    require(":-" not in nj.neighbour_joining(*case).newick, "no negative branch")
     return case
 
 
@@ -127,10 +110,10 @@ EDGE_CASES = {
         ["Mus", "Bos", "Pan", "Canis", "Sus"],
         np.array(
             [
-                [0, 18, 21, 15, 18],
+                [0, 18, 21, 12, 18],
                 [18, 0, 6, 18, 12],
                 [21, 6, 0, 18, 15],
-                [15, 18, 18, 0, 18],
+                [12, 18, 18, 0, 18],
                 [18, 12, 15, 18, 0],
             ],
             dtype=float,
@@ -141,10 +124,10 @@ EXAMPLE = Labelled(
     list("VWXYZ"),
     np.array(
         [
-            [0, 18, 21, 15, 15],
+            [0, 18, 21, 12, 15],
             [18, 0, 6, 12, 9],
             [21, 6, 0, 15, 9],
-            [15, 12, 15, 0, 12],
+            [12, 12, 15, 0, 12],
             [15, 9, 9, 12, 0],
         ],
         dtype=float,

@@ -113,22 +113,6 @@ problem.misconception(
 )
 
 
-def lower_triangle_first(table: Distances) -> Distances:
-    rows = np.arange(len(table))
-    scores: Distances = nj.criterion(table) + 1e-6 * np.maximum.outer(rows, rows)
-    return scores
-
-
-problem.misconception(
-    "later_of_a_tie",
-    "Your trees differ from ours in how the first join's tie is broken. Of the two pairs, join the "
-    "one that holds the earliest name in the list.",
-    rules=Rules(criterion=lower_triangle_first),
-    parts=[join_neighbours],
-    shortcut=True,  # Libraries break these ties so.
-)
-
-
 @nj_pair.misconception(
     "This pair has the greatest $Q$, the nearest to zero. Neighbours have the most negative."
 )

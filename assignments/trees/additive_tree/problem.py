@@ -1,7 +1,7 @@
 """The prompts and their solutions."""
 
 from biograde import Number, Problem, Set, Tree, Vector, require
-from biograde.assignments.trees import libraries
+from biograde.assignments._libraries import NEIGHBOUR_JOINING
 from biograde.assignments.trees.additive_tree.data import (
     EDGE_CASES,
     EXAMPLE,
@@ -39,7 +39,9 @@ problem = Problem(
 )
 
 
-@problem.part(Vector(Number(places=3), labels=lambda data: data.leaves), points=1)
+@problem.part(
+    Vector(Number(places=3), labels=lambda data: data.leaves), points=1, without=NEIGHBOUR_JOINING
+)
 def limb_lengths(data: Data) -> list[float]:
     """A leaf's *limb* is the branch that joins it to the rest of the tree. Any two other leaves
     tell you how far it is from the path between them. Find the length of every leaf's limb, from
@@ -61,7 +63,10 @@ def nj_scores(data: Data) -> Distances:
 
 
 @problem.part(
-    Set(lambda data: data.leaves, size=2, partial=False), points=1, title="The first neighbours"
+    Set(lambda data: data.leaves, size=2, partial=False),
+    points=1,
+    title="The first neighbours",
+    without=NEIGHBOUR_JOINING,
 )
 def nj_pair(data: Data, *, rules: Rules = STANDARD) -> set[str]:
     """The pair with the least $Q$, that is the most negative, is joined first. Which two leaves
@@ -69,7 +74,9 @@ def nj_pair(data: Data, *, rules: Rules = STANDARD) -> set[str]:
     return data.named(next(nj.best_pairs(rules.criterion(data.leaf_distances))))
 
 
-@problem.part(SOME_LEAVES, points=1, follows=nj_pair, title="Their branches")
+@problem.part(
+    SOME_LEAVES, points=1, follows=nj_pair, title="Their branches", without=NEIGHBOUR_JOINING
+)
 def nj_branches(data: Data, pair: set[str], *, rules: Rules = STANDARD) -> Lengths:
     r"""Those two leaves, $i$ and $j$, are joined to a new node $u$. The branch from $i$ to $u$ has
     the length $$\frac{d_{ij}}{2} + \frac{r_i - r_j}{2 (n - 2)},$$ and the two branches add up to
@@ -78,7 +85,9 @@ def nj_branches(data: Data, pair: set[str], *, rules: Rules = STANDARD) -> Lengt
     return {data.leaves[i]: rules.branch(d, i, j), data.leaves[j]: rules.branch(d, j, i)}
 
 
-@problem.part(SOME_LEAVES, points=1.5, follows=nj_pair, title="The smaller matrix")
+@problem.part(
+    SOME_LEAVES, points=1.5, follows=nj_pair, title="The smaller matrix", without=NEIGHBOUR_JOINING
+)
 def nj_distances(data: Data, pair: set[str], *, rules: Rules = STANDARD) -> Lengths:
     """The node $u$ now takes the place of both leaves. For each other leaf $k$, treat $u$ as the
     centre of the tree that fits $i$, $j$ and $k$. How far is $u$ from each $k$?"""
@@ -90,7 +99,7 @@ def nj_distances(data: Data, pair: set[str], *, rules: Rules = STANDARD) -> Leng
     Tree(lambda data: data.leaves, rooted=False),
     points=3,
     title="The whole tree",
-    without=libraries.NEIGHBOUR_JOINING,
+    without=NEIGHBOUR_JOINING,
 )
 def unrooted_tree(data: Data, *, rules: Rules = STANDARD) -> str:
     """Go on joining, with $n$, $r$ and $Q$ worked out afresh each time, until three nodes are
@@ -107,13 +116,12 @@ def unrooted_tree(data: Data, *, rules: Rules = STANDARD) -> str:
     cases=draw_case,
     edges=EDGE_CASES,
     example=EXAMPLE,
-    without=libraries.NEIGHBOUR_JOINING,
+    without=NEIGHBOUR_JOINING,
 )
 def join_neighbours(taxa: list[str], distances: Distances, *, rules: Rules = STANDARD) -> str:
     """Given a list of 3 to 8 names and a square array of their distances, which need not be
     additive, return the neighbour-joining tree as Newick text, with branch lengths right to three
-    decimals. No branch will be negative. Two pairs may tie exactly for the first join: join the one
-    that holds the earliest name in the list. No later tie will change the tree."""
+    decimals. No branch will be negative, and no tie will change the tree."""
     return nj.neighbour_joining(taxa, distances, rules).newick
 
 

@@ -50,9 +50,7 @@ nj_scores = {other: q_value(between, leaves[0], other) for other in leaves[1:]}
 # %% nj_pair
 def neighbours(d: Rows) -> tuple[str, str]:
     return (max if makes("greatest_score") else min)(
-        [(b, a) for n, a in enumerate(d) for b in list(d)[:n]]
-        if makes("later_of_a_tie")
-        else combinations(d, 2),
+        combinations(d, 2),
         key=lambda pair: d[pair[0]][pair[1]] if makes("closest_pair") else q_value(d, *pair),
     )
 

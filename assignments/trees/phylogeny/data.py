@@ -163,35 +163,18 @@ def sample(rng: Generator, whole: Data, taxa: int = 5) -> Data:
 
 
 def draw_matrix(rng: Generator) -> Labelled:
-    """A matrix whose first merge is tied, and on which only the rule of the prompt is right.
-
-    A scan of the matrix meets the earlier pair first. Libraries follow a chain of nearest
-    neighbours from the first taxon instead, which here leads to the later pair.
-    """
     count = int(rng.integers(4, 7))
     distances = with_noise(rng, additive_distances(rng, count)) / 100
-    nearest = np.argsort(distances, axis=1, kind="stable")[:, 1:]
-    middle, later = rng.permutation(clustering.cluster(distances)[0][:2]).tolist()
-    earlier = int(nearest[middle, 1])
-    distances[middle, earlier] = distances[earlier, middle] = distances[middle, later]
-    order = rng.permutation(count).tolist()
-    first = order[0]
-    leads_on = nearest[first, 0] == later and len(set(distances[first])) == count
-    require(first not in (middle, earlier) and leads_on, "a first taxon beside the later pair")
-    require(order.index(earlier) < order.index(later), "the earlier pair first")
-    distances = distances[np.ix_(order, order)]
-    require((distances == distances[distances > 0].min()).sum() == 4, "just two closest pairs")
-    for linkage in LINKAGES:
-        require(not any(m.tied for m in clustering.cluster(distances, linkage)[1:]), "one tie")
-    return Labelled(taxon_names(rng, count), distances)
+    data = personal(rng, taxon_names(rng, count), distances)
+    return Labelled(data.taxa, data.distances)
 
 
 EDGE_CASES = {
     "names of several letters, not in order": Labelled(
         ["Pan", "Mus", "Rattus", "Apodemus"],
-        np.array([[0, 6.9, 6.1, 7.7], [6.9, 0, 2.5, 1.7], [6.1, 2.5, 0, 1.7], [7.7, 1.7, 1.7, 0]]),
+        np.array([[0, 6.9, 6.1, 7.7], [6.9, 0, 2.5, 1.7], [6.1, 2.5, 0, 2.1], [7.7, 1.7, 2.1, 0]]),
     ),
 }
 EXAMPLE = Labelled(
-    list("WXYZ"), np.array([[0, 9, 8, 7], [9, 0, 2, 4], [8, 2, 0, 2], [7, 4, 2, 0.0]])
+    list("WXYZ"), np.array([[0, 9, 8, 7], [9, 0, 2, 4], [8, 2, 0, 3], [7, 4, 3, 0.0]])
 )

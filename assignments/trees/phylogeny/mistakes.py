@@ -27,7 +27,6 @@ from biograde.assignments.trees.phylogeny.problem import (
 from biograde.reference import distances as metric
 from biograde.reference import newick
 from biograde.reference import phylogeny as clustering
-from biograde.reference.distances import Distances
 from biograde.reference.neighbour_joining import neighbour_joining
 from biograde.reference.phylogeny import Linkage, Merge
 
@@ -200,15 +199,6 @@ complete_linkage = problem.misconception(
     sometimes=[upgma_merges, upgma_matrices],
 )
 complete_linkage.on(upgma_tree)(partial(tree_by, clustering.complete))
-
-
-@upgma.misconception(
-    "Your trees differ from ours in how the first merge's tie is broken. Of the two taxa that are "
-    "equally close, take the one that comes first in the list.",
-    shortcut=True,  # Libraries break these ties so.
-)
-def later_of_a_tie(taxa: list[str], distances: Distances) -> str:
-    return str(upgma.solve(taxa[::-1], distances[::-1, ::-1]))
 
 
 @merged_distances.also_right

@@ -15,7 +15,7 @@ from biograde import (
     require,
 )
 from biograde.assignments._credits import PROBLEM_SET_3
-from biograde.assignments.trees import libraries
+from biograde.assignments._libraries import UPGMA
 from biograde.assignments.trees.phylogeny import history
 from biograde.assignments.trees.phylogeny.data import (
     EDGE_CASES,
@@ -141,6 +141,7 @@ problem.written(
     condition.""",
     points=2,
     title="Metric, yet no tree",
+    follows=violating_sums,
     rubric={
         "States the triangle inequality, and that it must hold for every three taxa": 0.5,
         "Names the tightest triangle, and concludes from the sign of its slack": 0.5,
@@ -154,7 +155,7 @@ problem.written(
     Vector(Number(places=3), labels=lambda data: data.taxa, subset=True),
     points=1.5,
     title="UPGMA's first merge",
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def merged_distances(data: Data, *, linkage: Linkage = average) -> dict[str, float]:
     """UPGMA starts with each of `taxa` as a cluster of its own, and again and again merges the two
@@ -169,7 +170,7 @@ def merged_distances(data: Data, *, linkage: Linkage = average) -> dict[str, flo
     points=1,
     follows=merged_distances,
     title="UPGMA's merges",
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def upgma_merges(data: Data, row: dict[str, float], *, linkage: Linkage = average) -> Groups:
     """Show your work, from the first merge to the last. Which cluster does each merge make? If
@@ -183,7 +184,7 @@ def upgma_merges(data: Data, row: dict[str, float], *, linkage: Linkage = averag
     points=4,
     follows=(merged_distances, upgma_merges),
     title="The matrix after each merge",
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def upgma_matrices(
     data: Data, row: dict[str, float], groups: Groups, *, linkage: Linkage = average
@@ -202,7 +203,7 @@ def upgma_matrices(
     Vector(Number(places=3), size=lambda data: len(data.taxa) - 1, any_order=True),
     points=1,
     title="UPGMA's heights",
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def upgma_heights(data: Data, *, linkage: Linkage = average) -> list[float]:
     """Carry UPGMA through. The leaves are at height 0, and each merge makes a node at the height
@@ -216,7 +217,7 @@ def upgma_heights(data: Data, *, linkage: Linkage = average) -> list[float]:
     points=2,
     follows=upgma_heights,
     title="The UPGMA tree",
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def upgma_tree(data: Data, heights: list[float], *, write: TreeWriter = to_newick) -> str:
     """Write down the tree. In Newick text, a node is its children in brackets, each followed by a
@@ -231,7 +232,7 @@ def upgma_tree(data: Data, heights: list[float], *, write: TreeWriter = to_newic
     cases=draw_matrix,
     edges=EDGE_CASES,
     example=EXAMPLE,
-    without=libraries.UPGMA,
+    without=UPGMA,
 )
 def upgma(
     taxa: list[str],
@@ -241,9 +242,7 @@ def upgma(
     write: TreeWriter = to_newick,
 ) -> str:
     """Given a list of 2 to 6 names and a square array of their distances, return the UPGMA tree as
-    Newick text, with branch lengths right to three decimals. The first merge may be tied, with one
-    taxon equally close to two others: merge it with the one that comes first in the list. No later
-    merge is tied."""
+    Newick text, with branch lengths right to three decimals. There will be no ties."""
     merges = cluster(distances, linkage)
     return write(taxa, merges, [merge.height for merge in merges])
 
@@ -254,6 +253,7 @@ problem.written(
     UPGMA tree with the matrix, and explain why the two agree or differ.""",
     points=2,
     title="Does any tree fit?",
+    follows=four_point_sums,
     rubric={
         "Compares the two largest sums, and says what their being equal or unequal shows": 0.5,
         "Knows that one quartet can rule a tree out, while all are needed to rule one in": 0.5,

@@ -157,10 +157,7 @@ def build(names: list[str], matrix: Matrix) -> tuple[list[float], str]:
     height = dict.fromkeys(names, 0)
     levels = []
     while len(size) > 1:
-        if makes("later_of_a_tie"):
-            a, b = min(list(combinations(size, 2))[::-1], key=d.__getitem__)
-        else:
-            a, b = min(combinations(size, 2), key=d.__getitem__)
+        a, b = min(combinations(size, 2), key=d.__getitem__)
         h = d[a, b] if makes("height_not_halved") else d[a, b] / 2
         if makes("height_as_edge"):
             new = f"({a}:{h:.4f},{b}:{h:.4f})"
