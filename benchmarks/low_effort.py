@@ -8,7 +8,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from support import low_effort
 
-for name in sys.argv[1:] or ["ps3", "motifs", "coin_em", "hmm", "additive_tree"]:
+for name in sys.argv[1:] or ["ps3", "motifs", "markers", "coin_em", "hmm", "additive_tree"]:
     with tempfile.TemporaryDirectory() as folder:
         points = low_effort.graded(Path(folder, "course"), name)
     alone, helped = (low_effort.share(name, points, libraries=each) for each in (False, True))

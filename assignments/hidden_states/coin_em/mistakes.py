@@ -157,8 +157,9 @@ def steps_exchanged(game: Game) -> Biases:
     return biases
 
 
+# On many tosses EM has all but settled by the third step, and these three do not show.
 @coin_third_step.misconception(
-    "These are the biases after the second M step. Take one step more.", shortcut=True
+    "These are the biases after the second M step. Take one step more.", shortcut=True, always=False
 )
 def one_step_short(game: Game, first: Estimate) -> Biases:
     return after_steps(1, game.tallies, Biases(**first))
@@ -168,13 +169,16 @@ def one_step_short(game: Game, first: Estimate) -> Biases:
     "These are the biases after the fourth M step. The one that you have taken already counts as "
     "the first.",
     credit=0.5,
+    always=False,
 )
 def one_step_over(game: Game, first: Estimate) -> Biases:
     return after_steps(3, game.tallies, Biases(**first))
 
 
 @coin_third_step.misconception(
-    "These are the biases that EM converges to. Stop after the third M step.", shortcut=True
+    "These are the biases that EM converges to. Stop after the third M step.",
+    shortcut=True,
+    always=False,
 )
 def limit_for_third_step(game: Game) -> Biases:
     return rough_limit(game.tallies, game.start)
