@@ -174,6 +174,8 @@ _NAMED_GROUP = re.compile(r"\b(\w{1,40}) ?[:=] ?([{\[][^{}\[\]]*[}\]])")
 
 def _split(text: str) -> list[str] | dict[str, str]:
     text = text.strip()
+    if re.fullmatch(r"(\([^()]*\)[,;\s]*){2,}", text):  # Such as "(1, 5), (7, 10)".
+        return re.findall(r"\(([^()]*)\)", text)
     if text[:1] + text[-1:] in ("[]", "{}", "()"):
         text = text[1:-1]
     # The commas in "a: {1, 2}, b: {3}" are not all alike.

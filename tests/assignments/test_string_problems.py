@@ -145,6 +145,14 @@ def test_a_search_of_a_slightly_wrong_transform_follows_through():
         assert bench.mark_values(key, bwt=own, lf_mapping=rows)["lf_mapping"].verdict == verdict
 
 
+@pytest.mark.parametrize("between", [", ", " ", ";\n"])
+def test_ranges_may_be_typed_as_the_prompt_writes_them(between):
+    typed = between.join(["(1, 5)", "(5,7)", "(3, 5)"])
+    assert (
+        bench.mark_values(bench.original("bwt"), search_ranges=typed)["search_ranges"].credit == 1
+    )
+
+
 def test_figures_take_any_wrong_answer():
     for figure in (
         figures.graph([("<a>", "<a>"), ("b", "&")], "c", walk=[("b", "&"), ("b", "&"), ("x", "b")]),
