@@ -43,12 +43,13 @@ def fitted(section: Section, *, original: bool = False) -> Fitted:
 
 def _unmet_needs(section: Section, original: bool) -> dict[str, str]:
     needs: dict[str, str] = {}
+    values = {part.id for part in section.asked_of(ValuePart)}
     with authors_errors(section):
         key = draw(section, default_rng(0), original=original).key
         for part in section.asked:
             if unmet := [needs[id] for id in part.follows if id in needs]:
                 needs[part.id] = unmet[0]
-            elif isinstance(part, ValuePart):
+            elif part.id in values:
                 try:
                     _ = key[part.id].answer
                 except Rejected as error:
