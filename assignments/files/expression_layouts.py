@@ -19,6 +19,14 @@ _ANNOTATION = re.compile(
 )
 _GENES = re.compile(r"(?i)gene|probe|symbol|transcript|id.ref")
 _SAMPLES = re.compile(r"(?i)(sample|patient|subject)s?(.?(id|name))?")
+_COVARIATE = re.compile(
+    r"(?i)((patient|donor|subject|sample|tumou?r|body)[ _.]?)?"
+    r"(age|sex|gender|bmi|weight|height|batch|lane|plate|replicate|stage|grade|dose|purity|smoker"
+    r"|smoking|survival|time([ _.]?point)?|day|week|year|lib(rary)?[ _.]?size|size[ _.]?factor)"
+    r"([ _.]*\(.*\)|[ _.]?(years?|yrs?|months?|days|hours|kg|cm|id|number|group|status|time)"
+    r"|[ _.](at|in)[ _.]\w+)?"
+)
+"""Facts about a sample. Genes such as age-1 and BMI1 have a number."""
 _TOP = 50
 """The rows in which to look for the header, and by which to tell text columns from numbers."""
 
@@ -51,7 +59,11 @@ def table(path: Path) -> Layout:
         return _turned(heads[-1], body)
     # A row of classes may stand anywhere, as it does in a table that was turned.
     heads += [row for row in body if CLASS_HEADING.fullmatch(row.cell(0))]
-    return _upright(path, heads, [row for row in body if not CLASS_HEADING.fullmatch(row.cell(0))])
+    return _upright(path, heads, list(filter(_is_gene, body)))
+
+
+def _is_gene(row: Row) -> bool:
+    return not (CLASS_HEADING.fullmatch(row.cell(0)) or _COVARIATE.fullmatch(row.cell(0)))
 
 
 def _is_data(row: Row) -> bool:
@@ -94,7 +106,7 @@ def _turned(header: Row, body: list[Row]) -> Layout:
     genes = [
         row
         for row in rest
-        if not CLASS_HEADING.fullmatch(row.cell(0))
+        if _is_gene(row)
         and not _SAMPLES.fullmatch(row.cell(0))
         and any(map(cells.is_number, row.cells[1:]))
     ]

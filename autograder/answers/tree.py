@@ -30,7 +30,11 @@ class Tree(Kind):
             raise not_a(self.describe(), value)
         # An f-string of numpy scalars writes their type around them.
         text = re.sub(r"np\.(?:float64|str_)\(([^()]*)\)", r"\1", text.strip())
-        self._edges(text)
+        try:
+            self._edges(text)
+        except Unreadable:
+            text = _with_quotes(text, names(self.taxa))
+            self._edges(text)
         return text
 
     def _edges(self, text: str) -> dict[int, float | None]:
@@ -78,6 +82,20 @@ def _each_length(text: str, change: Any) -> str:
             return found[0]
 
     return _LENGTH.sub(changed, text)
+
+
+def _with_quotes(text: str, taxa: tuple[str, ...]) -> str:
+    """Quote the leaves whose names hold Newick's own punctuation."""
+    awkward = sorted((t for t in taxa if re.search(r"[(),:;\[\]]", t)), key=len, reverse=True)
+    if not awkward:
+        return text
+    spellings = "|".join("[ _]?".join(map(re.escape, re.split("[ _]", t))) for t in awkward)
+    leaf = rf"""(?<=[(,])\s*(?:'(?:[^']|'')*'|"[^"]*"|({spellings})(?=\s*[:,)]))"""
+
+    def quoted(found: re.Match[str]) -> str:
+        return "'" + found[1].replace("'", "''") + "'" if found[1] else found[0]
+
+    return re.sub(leaf, quoted, text, flags=re.IGNORECASE)
 
 
 def _from_nested(value: Any) -> str:

@@ -80,8 +80,6 @@ def solve(
     seed: int | None,
 ) -> None:
     """Work a problem through, on its original data or your own FILE."""
-    import msgspec
-
     from biograde.autograder.disk import write_atomically
     from biograde.autograder.problems.bank import authors_errors, find_problem
     from biograde.autograder.reports.solutions import solutions_page, solutions_text
@@ -95,8 +93,7 @@ def solve(
         if html:
             write_atomically(html, solutions_page(found.title, [GeneratedProblem(key)]).encode())
         if as_json:
-            values = dict(solving.solved_values(key, left_out=note))
-            click.echo(msgspec.json.format(msgspec.json.encode(values)))
+            click.echo(solving.as_json(dict(solving.solved_values(key, left_out=note))))
         else:
             say(f"Wrote {html}." if html else solutions_text(GeneratedProblem(key)))
 
@@ -119,7 +116,7 @@ def verify(assignment: str | None, variants: int) -> None:
         with progress(section.name, variants) as tick:
             verdict = verify_section(section, variants, tick)
         unseen = never_seen(section, verdict.findings)
-        say(render("verify.txt", section=section, unseen=unseen, **vars(verdict)))
+        say(render("verify.txt", section=section, unseen=unseen, asked=variants, **vars(verdict)))
         failed += [section.name] * bool(verdict.faults)
     if failed:
         raise InputError(f"Failed: {some(failed)}.")

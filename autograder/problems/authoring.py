@@ -20,7 +20,7 @@ from biograde.autograder.problems.parts import (
     WrittenPart,
 )
 from biograde.autograder.problems.rejection import Rejected, require
-from biograde.autograder.problems.restrictions import Restrictions
+from biograde.autograder.problems.restrictions import SPARE_KB, Restrictions
 from biograde.autograder.problems.sizes import declared_ranges, size_trouble
 
 __all__ = ["FunctionPart", "Part", "Problem", "Rejected", "ValuePart", "WrittenPart", "require"]
@@ -102,6 +102,7 @@ class Problem:
         without: Sequence[str] = (),
         time: float | None = None,
         memory: float | None = None,
+        spare_kb: int = SPARE_KB,
     ) -> Callable[[Solver], FunctionPart]:
         """The student writes this function. It is called on `hidden` inputs: the `edges`, and
         the rest from `cases(rng)`, by default the problem's draw. Give `edges` as a dict to have
@@ -119,7 +120,7 @@ class Problem:
             part = FunctionPart(*heading, points, kind, solve, draw, hidden, named, example)
             declarations.check_hidden(part.id, hidden, len(named))
             part.starter = declarations.starter_code(part.id, starter, part.parameters)
-            part.restrictions = Restrictions.of(without, time, memory)
+            part.restrictions = Restrictions.of(without, time, memory, spare_kb)
             return self._add_automatic(part)
 
         return register

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+import textwrap
 from collections.abc import Sequence
 
 from biograde.autograder.answers.kind import Kind
@@ -46,7 +47,7 @@ def check_parameters(part: str, hook: Solver, given: Sequence[str]) -> None:
 
 def starter_code(part: str, text: str, parameters: Sequence[str] | None) -> str:
     """It must end by defining the answer: a function if there are `parameters`."""
-    code = inspect.cleandoc(text)
+    code = _unindented(text)
     try:
         statements = ast.parse(code).body
     except SyntaxError as error:
@@ -64,4 +65,14 @@ def starter_code(part: str, text: str, parameters: Sequence[str] | None) -> str:
     if not fits:
         ending = f"{part} = ..." if parameters is None else f"def {part}({', '.join(parameters)}):"
         raise AuthorError(f"the starter code of {part} must end by defining it. Write: {ending}")
+    return code
+
+
+def _unindented(text: str) -> str:
+    """After code on the first line, an indent is either Python's own or a docstring's margin."""
+    code = textwrap.dedent(text).strip("\n").rstrip()
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        return inspect.cleandoc(text) if isinstance(error, IndentationError) else code
     return code

@@ -7,6 +7,8 @@ from itertools import groupby
 
 from biograde.autograder.problems.blame import AuthorError
 
+SPARE_KB, LEAST_SPARE_KB = 1024, 64
+
 
 @dataclass(frozen=True)
 class Restrictions:
@@ -15,20 +17,24 @@ class Restrictions:
     time: float | None = None
     memory: float | None = None
     """Like the time, as a multiple of what the solution itself takes on the same input."""
+    spare_kb: int = SPARE_KB
+    """The memory that each call gets besides, so that a small input does not turn on noise."""
 
     @classmethod
     def of(
-        cls, without: str | Iterable[str], time: float | None = None, memory: float | None = None
+        cls, without: str | Iterable[str], time: float | None = None, memory: float | None = None, spare_kb: int = SPARE_KB
     ) -> "Restrictions":
         for name, factor in (("time", time), ("memory", memory)):
             if factor is not None and not factor >= 2:
                 raise AuthorError(
                     f"{name} is a multiple of the solution's own, and must be at least 2. Try 20."
                 )
+        if not isinstance(spare_kb, int) or spare_kb < LEAST_SPARE_KB:
+            raise AuthorError(f"spare_kb must be a whole number, at least {LEAST_SPARE_KB}.")
         names = [without] if isinstance(without, str) else list(without)
         if not all(isinstance(name, str) for name in names):
             raise AuthorError('without takes full names in quotes, such as "numpy.argsort"')
-        return cls(tuple(n if "." in n else f"builtins.{n}" for n in names), time, memory)
+        return cls(tuple(n if "." in n else f"builtins.{n}" for n in names), time, memory, spare_kb)
 
     def check(self, part: str, place: str) -> None:
         """Raise AuthorError for a routine that does not exist. This imports its library."""

@@ -63,7 +63,12 @@ def test_everyone_has_a_metric_and_any_of_its_violations_is_right():
             sums = sorted([d[i, j] + d[k, m], d[i, k] + d[j, m], d[i, m] + d[j, k]])
             violations += (violates := sums[1] != sums[2])
             named = [taxa[row] for row in (m, i, k, j)]
-            assert credits(key, violating_quartet=named, violating_sums=sums) == [violates] * 2
+            quartet, share = credits(key, violating_quartet=named, violating_sums=sums)
+            # A sum of another quartet may happen to equal one of the key's.
+            assert (quartet, share) == (1, 1) if violates else quartet == 0 and share < 1
+            if violates:
+                slipped = [sums[0] + 0.5, *sums[1:]]
+                assert credits(key, violating_quartet=named, violating_sums=slipped) == [1, 2 / 3]
         assert 1 <= violations <= 4
 
 

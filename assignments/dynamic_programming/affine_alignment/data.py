@@ -190,7 +190,7 @@ def draw_case(rng: Generator) -> Case:
     matrix = "BLOSUM62" if rng.random() < 0.5 else ""
     letters = pairs.alphabet_of(matrix)
     scores = pairs.scores_set(letters, matrix, None, None, (4, -3))
-    case = Case(*with_indels(rng, letters, 250), scores, -int(rng.integers(7, 13)), -1)
+    case = Case(*with_indels(rng, letters, 110), scores, -int(rng.integers(7, 13)), -1)
     require(OneTable(*case).score < Affine(*case).score, "a score that one table does not find")
     return case
 

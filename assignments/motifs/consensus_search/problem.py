@@ -26,7 +26,7 @@ problem = Problem(
     alignment picks one window from each sequence, and is written as the list of their starts,
     counting from 1. {% if both_strands %}In every sequence but the first, a site may also be a
     window's reverse complement; write the position of the window's leftmost base with a minus
-    sign.{% else %}Sites lie on the given strand.{% endif %}
+    sign.{% else %}Sites lie on the given strand.{% endif +%}
     {% if "N" in sequences | join %}The letter N is a masked base, and a window that holds one does
     not count as a window. {% endif %}An alignment's score is its information
     $$I = \sum_j \sum_c f_j(c) \log_2 \frac{f_j(c)}{b(c)},$$

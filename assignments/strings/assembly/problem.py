@@ -27,8 +27,10 @@ problem = Problem(
     {% if data.are_kmers %}There is one for each window of `k` = {{ k }} bases in the genome, so a
     word that occurs twice in the genome is listed twice. These words are your $k$-mers.
     {% else %}Cut them into all their overlapping windows of `k` = {{ k }} bases, and keep each
-    different word once. These words are your $k$-mers.{% endif %}
-    {% if "N" in reads | join %}Leave out any that holds an N, which is an unknown base.{% endif %}
+    different word once. These words are your $k$-mers.{% endif +%}
+    {% if "N" in reads | join %}
+    Leave out any that holds an N, which is an unknown base.
+    {% endif %}
 
     In the *de Bruijn graph*, each $k$-mer is an **edge**, from the node named by its first $k - 1$
     bases to the node named by its last $k - 1$. Nodes with the same name are one node. A walk

@@ -31,7 +31,7 @@ problem = Problem(
     A $k$-mer is a word of $k$ bases. A sequence of $n$ bases has $n - k + 1$ windows of that
     length, one for each start. Windows overlap, and all of them count: AAA occurs twice in AAAA.
     {% if "N" in region or "N" in genome %}The letter N is an unknown base or a break between
-    sequences, and a window that holds one does not count.{% endif %}
+    sequences, and a window that holds one does not count.{% endif +%}
 
     DNA has two strands, which run in opposite directions, and only one is written down. To read
     the other, exchange A with T and C with G, and reverse the result. So the *reverse complement*

@@ -122,7 +122,7 @@ def violating_quartet(data: Data) -> list[str]:
 
 
 @problem.part(
-    Vector(Number(places=3), size=3, any_order=True, partial=False),
+    Vector(Number(places=3), size=3, any_order=True),
     points=1.5,
     follows=violating_quartet,
     title="The violation's sums",

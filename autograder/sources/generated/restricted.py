@@ -15,7 +15,6 @@ from biograde.autograder.sandbox.costs import seconds_of, with_peak, yardstick
 from biograde.autograder.sandbox.protocol import Allowance, Result
 
 LEAST_SECONDS = 0.1
-LEAST_BYTES = 2**20
 """Each call gets these besides, so that a small input does not turn on noise."""
 _OVER = {
     "timeout": "Too slow",
@@ -41,7 +40,7 @@ def allowance_for(suite: Suite) -> Allowance | None:
                 own = min(seconds_of(call(case)) for _ in range(3))
                 seconds.append(limits.time * own + LEAST_SECONDS)
             if limits.memory:
-                peaks.append(int(limits.memory * with_peak(call(case))[1]) + LEAST_BYTES)
+                peaks.append(int(limits.memory * with_peak(call(case))[1]) + 1024 * limits.spare_kb)
         return Allowance(seconds, peaks, yardstick())
 
 

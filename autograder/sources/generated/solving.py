@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from numpy.random import default_rng
 
-from biograde.autograder.answers.plain import to_plain_unbounded
+from biograde.autograder.answers.plain import OPAQUE, to_plain_unbounded
 from biograde.autograder.errors import InputError, unknown
 from biograde.autograder.problems.authoring import Problem, Rejected, ValuePart
 from biograde.autograder.problems.key import Key
@@ -54,3 +55,11 @@ def solved_values(key: Key, left_out: Callable[[str], object] = str) -> Iterator
             left_out(f"Left out {part.id}, which needs {error}.")
             continue
         yield part.id, to_plain_unbounded(answer)
+
+
+def as_json(values: Mapping[str, Any]) -> bytes:
+    """JSON has only finite numbers. The others become text that Python and JavaScript convert."""
+    text = msgspec.json.encode(values)
+    for plain, word in (("inf", "Infinity"), ("-inf", "-Infinity"), ("nan", "NaN")):
+        text = text.replace(msgspec.json.encode({OPAQUE: plain}), msgspec.json.encode(word))
+    return msgspec.json.format(text)

@@ -17,11 +17,13 @@ from biograde.autograder.sources.generated.part_question import PartQuestion
 from biograde.autograder.sources.generated.value_marks import mark_value
 
 MAX_ANSWER = 4000
+_AS_A_WHOLE = " It is marked as a whole, so every entry must be right."
 
 
 class ValueQuestion(PartQuestion[ValuePart]):
     def instruction(self) -> str:
-        return f"Set `{self.part.id}` to {self.typed_form()}."
+        is_whole = not getattr(self.part.kind, "partial", True)
+        return f"Set `{self.part.id}` to {self.typed_form()}." + _AS_A_WHOLE * is_whole
 
     def answer_cell(self) -> AnswerCell:
         return starter_cell(self.part.starter) if self.part.starter else variable_cell(self.part.id)
