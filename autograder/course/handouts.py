@@ -17,6 +17,7 @@ from biograde.autograder.marking.handout import handout
 from biograde.autograder.marking.question import ProblemSet
 from biograde.autograder.notebook import writing
 from biograde.autograder.parallel import in_batches
+from biograde.autograder.problems.bank import authors_errors
 from biograde.autograder.reports.pickup import pickup_page
 from biograde.autograder.student import Student
 
@@ -52,10 +53,19 @@ def handout_path(assignment: Assignment, student: str) -> Path:
     return assignment.folder("handouts") / student / f"{assignment.name}.ipynb"
 
 
+def require_handout(assignment: Assignment) -> None:
+    """Build one student's notebook, so that a release fails while it can still be undone."""
+    variant = releases.variant(assignment.book, next(iter(assignment.codes.values())))
+    whole = assignment.problem_set_of(variant)
+    for section, problem in zip(assignment.file.sections, whole.problems, strict=True):
+        with authors_errors(section):
+            _notebook(assignment, ProblemSet(variant.code, [problem]))
+    writing.validate(_notebook(assignment, whole))
+
+
 def write_handouts(assignment: Assignment, tick: Callable[[int], object] = lambda _: None) -> int:
     """Write the handouts that are missing or out of date, and return how many that was."""
     variants = [(id, releases.variant(assignment.book, c)) for id, c in assignment.codes.items()]
-    writing.validate(_notebook(assignment, assignment.problem_set_of(variants[0][1])))
 
     def write(student: str, variant: Variant) -> bool:
         folder, written = handout_path(assignment, student).parent, False

@@ -13,7 +13,8 @@ from biograde.autograder.course import locks, rubric
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.course.assignment_file import AssignmentFile, read_assignment
 from biograde.autograder.course.folder import Course
-from biograde.autograder.course.restrictions import restrictions_in
+from biograde.autograder.course.handouts import require_handout
+from biograde.autograder.course.restrictions import as_released, restrictions_in
 from biograde.autograder.course.roster import RosterChanges, roster_changes
 from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
@@ -30,6 +31,7 @@ from biograde.autograder.sources.generated.drawing import (
     Drawer,
     DrawnData,
     data_settings,
+    edition,
     stated_settings,
 )
 from biograde.autograder.sources.generated.source import describe
@@ -97,6 +99,7 @@ def release(
                 _save_variant(course, file, id, held.get(id, fresh), problems)
             for each in {d for of in drawn.values() for p in of.values() for d in p.files}:
                 issued_files.save(book, name, each, Path(waiting, each).read_bytes())
+            require_handout(Assignment(course, as_released(file, after), after))
             _log(course, file, who, changes.to_store, len(drawn), redraw)
     gained = [section.name for section in added] if codes else []
     return ReleaseReport(Assignment.open(course, name), len(newcomers), gained, changes, warnings)
@@ -166,13 +169,16 @@ def _completed(before: Release, fits: Sequence[Fitted], drawer: Drawer) -> Relea
             asked = {part.id: defaults[part.id] for part in section.asked}
             parts[section.name] = asked | parts.get(section.name, defaults)
     stated = before.stated | {section.name: stated_settings(section) for section in sections}
-    return replace(before, sources=sources, inputs=inputs, parts=parts, stated=stated)
+    editions = before.editions | {s.name: edition(s) for s in sections if s.problem.own_code}
+    return replace(
+        before, sources=sources, inputs=inputs, parts=parts, stated=stated, editions=editions
+    )
 
 
 def _require_sound(
     file: AssignmentFile, before: Release, faults_of: Callable[[Section], list[str]]
 ) -> list[str]:
-    """Returns the faults of the problems that students hold, which it is too late to refuse."""
+    """Returns the faults of the problems that students hold just as they are now."""
     warnings = []
     for section in file.sections:
         if not (faults := faults_of(section)):
@@ -181,6 +187,10 @@ def _require_sound(
         gains_function = any(p.id not in before.inputs for p in section.asked_of(FunctionPart))
         if section.name not in before.sources or gains_function:
             raise InputError(f"{file.path}: {said}")
+        if before.editions.get(section.name, edition(section)) != edition(section):
+            raise InputError(
+                f"{file.path}: {said}\nIt was edited since its release. Mend it, or change it back."
+            )
         warnings.append(said)
     return warnings
 

@@ -20,6 +20,8 @@ class Release(Struct, frozen=True):
     """Likewise the limits and barred routines that each problem's prompts stated."""
     stated: dict[str, str] = {}
     """For each problem, a digest of the settings that the instructor chose. 0.1.0 kept none."""
+    editions: dict[str, str] = {}
+    """For each own problem, a digest of its code and words at the last release."""
 
 
 class Variant(Struct, frozen=True):

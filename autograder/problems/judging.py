@@ -11,7 +11,9 @@ from biograde.autograder.problems.blame import AuthorError, on_behalf_of, run_ho
 from biograde.autograder.problems.hooks import Solver, signature
 from biograde.autograder.problems.misconceptions import WrongSolution
 from biograde.autograder.problems.parts import AutomaticPart
+from biograde.autograder.problems.records import fields_of
 from biograde.autograder.problems.rejection import Rejected
+from biograde.autograder.problems.respelling import Vocabulary, respelt
 from biograde.autograder.problems.shapes import leaves
 
 
@@ -116,7 +118,15 @@ class Judge:
 
     def ask(self, judge: Solver, given: Any) -> Any:
         """An author's judge sees only whole answers, and may refuse one with `require`."""
+        if self.kind.flaw(given):
+            return 0
+        # Most answers hold no words, and for them the data is not searched.
+        given = respelt(self.kind, given, lambda word: self._vocabulary.spell(word))
         try:
             return 0 if self.kind.flaw(given) else self.show_to(judge, given)
         except Rejected:
             return 0
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.answer, list(fields_of(self.data).values()))

@@ -18,6 +18,8 @@ from biograde.autograder.problems.restrictions import Restrictions
 Damage = Literal[
     "one entry changed",
     "one entry missing",
+    "one entry added",
+    "many entries added",
     "the keys renamed",
     "half left out",
     "a copy of the input",

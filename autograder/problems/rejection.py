@@ -5,6 +5,8 @@ class Rejected(Exception):
     """This data does not suit the problem."""
 
     part = "a part"
+    suspect = ""
+    """A likelier cause than the data, as a sentence for the author."""
 
 
 def require(condition: object, what: str) -> None:

@@ -22,7 +22,11 @@ class Restrictions:
 
     @classmethod
     def of(
-        cls, without: str | Iterable[str], time: float | None = None, memory: float | None = None, spare_kb: int = SPARE_KB
+        cls,
+        without: str | Iterable[str],
+        time: float | None = None,
+        memory: float | None = None,
+        spare_kb: int = SPARE_KB,
     ) -> "Restrictions":
         for name, factor in (("time", time), ("memory", memory)):
             if factor is not None and not factor >= 2:

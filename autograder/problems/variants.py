@@ -12,8 +12,10 @@ from biograde.autograder.errors import InputError
 from biograde.autograder.fingerprint import digest
 from biograde.autograder.problems.authoring import FunctionPart, Rejected, require
 from biograde.autograder.problems.blame import on_behalf_of, place_of
+from biograde.autograder.problems.hooks import name_of
 from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.long_fields import stored_form
+from biograde.autograder.problems.parts import AutomaticPart
 from biograde.autograder.problems.records import Fields, as_stored, fields_of, pack
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.sizes import MAX_SECONDS, require_feasible
@@ -105,10 +107,23 @@ def _require_fair(part_key: PartKey, key: Key) -> None:
         if mistake.always:
             written = kind.rounded(wrong)
             spellings = [wrong] if written == wrong else [wrong, written]
-            require(
+            _require_marks_lost(
+                part,
                 all(reading.credit(value) < 1 for reading in readings for value in spellings),
                 f"{mistake.name} to change {part.id}",
             )
+
+
+def _require_marks_lost(part: AutomaticPart, condition: bool, what: str) -> None:
+    """Where wrong answers earn marks on any data, the judge is at fault."""
+    if not condition:
+        error = Rejected(what)
+        for judge in part.judges:
+            error.suspect = (
+                f"The judge {name_of(judge)} ({place_of(judge)}) may accept wrong answers: make it "
+                "check all of an answer against the data."
+            )
+        raise error
 
 
 def draw_suite(part: FunctionPart, rng: np.random.Generator) -> Suite:
@@ -140,9 +155,13 @@ def draw_suite(part: FunctionPart, rng: np.random.Generator) -> Suite:
         example = case() if part.example is None else stored(part.example)
         suite = Suite(part, Inputs(example, hidden, list(part.edges)))
         for mistake in part.wrong_solutions:
-            require(suite.shows(mistake), f"{mistake.name} to change {part.id}")
+            _require_marks_lost(part, suite.shows(mistake), f"{mistake.name} to change {part.id}")
         most = MOST_FOR_A_SCORED_CONSTANT if part.scorer else MOST_FOR_A_CONSTANT
-        require(suite.constant_credit <= most, f"inputs on which no constant earns over {most:.0%}")
+        _require_marks_lost(
+            part,
+            suite.constant_credit <= most,
+            f"inputs on which no constant earns over {most:.0%}",
+        )
         return suite
 
     return _until_accepted(attempt, Counter(), where, limit=50)
@@ -152,14 +171,17 @@ def _until_accepted(
     attempt: Callable[[], T], rejections: Counter[str], where: str, limit: int = MAX_DRAWS
 ) -> T:
     deadline, tries = time.process_time() + MAX_SECONDS, 0
+    suspects: dict[str, str] = {}
     while tries < limit and (tries < SLOW_DRAWS or time.process_time() < deadline):
         tries += 1
         try:
             return attempt()
         except Rejected as error:
             rejections[str(error)] += 1
+            suspects[str(error)] = error.suspect
+    needed = rejections.most_common(1)[0][0]
+    remedy = f"{suspect} Otherwise, change" if (suspect := suspects.get(needed)) else "Change"
     raise InputError(
-        f"{where}: no variant was found in {tries} draws, as one needs "
-        f"{rejections.most_common(1)[0][0]}. Change the sizes, precision or parts, or how the "
-        "data is drawn."
+        f"{where}: no variant was found in {tries} draws, as one needs {needed}. "
+        f"{remedy} the sizes, precision or parts, or how the data is drawn."
     )

@@ -1,6 +1,7 @@
 """Alignment and RNA folding: other ties and containers, follow-through, figures and files."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,12 +12,16 @@ from support import bench, low_effort
 from support.classroom import Classroom, right_answers
 
 from biograde.assignments.dynamic_programming.affine_alignment.data import gap_lengths
+from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.answers.printed import from_printed
 from biograde.autograder.cli import cli
 from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.section import Section
 from biograde.autograder.problems.variants import draw
+from biograde.autograder.sandbox.costs import with_peak
+from biograde.autograder.sources.generated.restricted import allowance_for
+from biograde.autograder.sources.generated.solving import as_json
 from biograde.reference.alignment import Global
 from biograde.reference.rna_folding import Folding
 
@@ -317,3 +322,19 @@ def test_a_library_earns_nothing_and_whole_tables_earn_half(tmp_path):
 @pytest.mark.parametrize("name", ["pairwise", "folds_and_paths"])
 def test_low_effort_earns_little(name):
     assert low_effort.marked_share(name) < 0.05
+
+
+def test_the_limit_on_memory_parts_two_rows_from_whole_tables():
+    def two_rows_in_a_dict(x, y, *_):
+        return {(table, i, j): j / 2 for table in "MXY" for i in (0, 1) for j in range(len(x) + 1)}
+
+    suite = bench.suite("affine_alignment", "best_affine_score")
+    for case, room in list(zip(suite.hidden, allowance_for(suite).peak_bytes, strict=True))[2:]:
+        x, y, *_ = case.arguments
+        single_precision_tables = 3 * 4 * len(x) * len(y)
+        assert with_peak(partial(two_rows_in_a_dict, x, y))[1] < room < single_precision_tables
+
+
+def test_json_spells_infinity_as_python_and_javascript_read_it():
+    text = as_json({"row": to_plain([-np.inf, 1.5, np.inf])})
+    assert json.loads(text) == {"row": ["-Infinity", 1.5, "Infinity"]}

@@ -1,5 +1,6 @@
 """What must hold for each problem in the bank."""
 
+import re
 import runpy
 
 import pytest
@@ -105,3 +106,9 @@ def test_worked_solutions_give_every_answer(name):
         parts = [part for part in key.section.asked if isinstance(part, ValuePart)]
         assert text.count("Answer:") == page.count(">Answer<") == len(parts)
         assert "$" not in text + page or "$" in key.source  # It may be a letter of the data.
+
+
+def test_no_tag_in_the_wording_swallows_the_space_after_a_sentence(name):
+    problem = bench.section(name).problem
+    for text in (problem.intro, *(part.prompt for part in problem.parts.values())):
+        assert not re.search(r"\S\{% end\w+ %\}\n", text)

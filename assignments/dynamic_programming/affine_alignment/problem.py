@@ -120,7 +120,7 @@ def linear_score(data: Genes, rows: list[str]) -> float:
     edges=EDGES,
     example=EXAMPLE,
     memory=2,
-    spare_kb=80,
+    spare_kb=64,
     without=ALIGNERS,
 )
 def best_affine_score(

@@ -59,6 +59,12 @@ def stated_settings(section: Section) -> str:
     return fingerprint(sorted(section.sizes.items()), section.sampled, content)
 
 
+def edition(section: Section) -> str:
+    """A digest that changes with any edit of an own problem that its checks could notice."""
+    texts = [(p.id, p.prompt, getattr(p, "starter", "")) for p in section.asked]
+    return fingerprint(section.problem.own_code, section.problem.intro, texts)
+
+
 class Drawer:
     """It keeps what it finds on the way, for `faults`."""
 

@@ -15,7 +15,7 @@ from biograde.autograder.sandbox.costs import seconds_of, with_peak, yardstick
 from biograde.autograder.sandbox.protocol import Allowance, Result
 
 LEAST_SECONDS = 0.1
-"""Each call gets these besides, so that a small input does not turn on noise."""
+"""Each call gets this besides, so that a small input does not turn on noise."""
 _OVER = {
     "timeout": "Too slow",
     "slow": "Too slow",

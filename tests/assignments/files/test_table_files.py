@@ -285,3 +285,12 @@ def test_tosses(save, text):
 def test_bad_tosses(save, text, message):
     with pytest.raises(InputError, match=f"data.csv.*{message}"):
         read_tosses(save(text))
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_covariate_is_no_gene(save, turned):
+    rows = [["id", "S1", "S2", "S3", "S4"], ["condition", "mock", "mock", "flu", "flu"]]
+    names = ["age", "Age (years)", "BMI", "batch_id", "age-1", "BMI1", "AGER"]
+    rows += [[name, "1", "2", "3", "5"] for name in names]
+    text = "\n".join(map(",".join, zip(*rows, strict=True) if turned else rows))
+    assert read_expression(save(text)).genes == ["age-1", "BMI1", "AGER"]

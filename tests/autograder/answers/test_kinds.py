@@ -332,3 +332,11 @@ def test_a_transposed_matrix_is_shown_as_it_was_given():
     for rows in 2, ("A", "B"):
         kind = Matrix(Number(places=0), rows=rows, columns=3)
         assert kind.show(kind.read([[1, 4], [2, 5], [3, 6]])) == "[1, 4]\n[2, 5]\n[3, 6]"
+
+
+@pytest.mark.parametrize("taxon", ["S. enterica (LT2)", "O157:H7", "Smith's, 2"])
+def test_a_known_taxon_needs_no_quotes(taxon):
+    kind, quoted = Tree([taxon, "B", "C"]), "'" + taxon.replace("'", "''") + "'"
+    right = kind.read(f"(({quoted}:1,B:1):2,C:3);")
+    for written in (taxon, taxon.upper().replace(" ", "_")):
+        assert kind.credit(kind.read(f"(C:3, (B:1, {written}:1):2);"), right) == 1

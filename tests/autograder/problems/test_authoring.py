@@ -2,15 +2,20 @@
 
 import json
 import re
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from support.classroom import Classroom, biograde, cell
 
 from biograde import InputError
+from biograde.autograder.course.folder import Course
+from biograde.autograder.gradebook import releases
 from biograde.autograder.notebook.writing import with_answers
 from biograde.autograder.problems.bank import find_problem, problem_files
 from biograde.autograder.problems.section import Section
+from biograde.autograder.sources.generated.checks import handouts
 from biograde.autograder.sources.generated.verify import verify_section
 
 GUIDE = Path(__file__).parents[3] / "docs" / "authoring.md"
@@ -138,13 +143,46 @@ def test_an_authors_mistake_is_told_with_its_line_part_and_remedy(tmp_path, old,
 
 
 @pytest.mark.real_tools
-def test_a_fault_that_is_found_after_the_release_keeps_no_newcomer_out(room):
+def test_an_edit_that_fails_is_refused_but_an_old_fault_keeps_no_newcomer_out(room):
     room.release(["a"])
     room.code.write_text(room.code.read_text() + "sites.accepts(lambda pair, answer: True)")
-    assert room.run("verify", "divergence", fails=True)
+    assert "edited since its release" in room.release(["a", "b"], fails=True)
+    with closing(Course(room.root)) as course, course.book.transaction():
+        as_in_0_1_0 = replace(releases.release_of(course.book, room.name), editions={})
+        releases.save_release(course.book, room.name, as_in_0_1_0)
     said = room.release(["a", "b"])
     assert "1 new student" in said and "Warning: divergence fails its checks" in said
+    assert "1 new student" in room.release(["a", "b", "c"])
     assert "fails its checks" in room.release(["a", "b"], "--redraw", fails=True)
+
+
+NEEDS_A_HELPER = """
+from biograde import AnswerType
+
+def tidy(text):
+    return text.upper()
+
+class Word(AnswerType):
+    def describe(self):
+        return "a word"
+
+    def read(self, value):
+        return tidy(value)
+
+@problem.part(Word(), points=1)
+def backwards(pair):
+    "Reverse it."
+    return pair.a[::-1]
+"""
+
+
+def test_nothing_is_stored_if_no_handout_can_be_built(room, monkeypatch):
+    room.code.write_text(room.code.read_text() + NEEDS_A_HELPER)
+    assert "uses tidy" in room.run("verify", "divergence", fails=True)
+    monkeypatch.setattr(handouts, "try_self_check", lambda _: None)
+    assert "uses tidy" in room.release(["a"], fails=True)
+    with closing(Course(room.root)) as course:
+        assert releases.names(course.book) == []
 
 
 @pytest.mark.real_tools

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from support.own_problems import Sitting
 
-from biograde import Letters, Number, Problem, Vector, YesNo
+from biograde import Dict, Graph, Letters, Number, Problem, Record, Set, Text, Vector, YesNo
 from biograde.autograder.answers import selfcheck
 
 
@@ -123,3 +123,34 @@ def test_a_score_out_of_range_is_a_fault_and_no_mark():
 
     gc.scores(lambda case, answer: (answer + 1) / (gc.solve(case.read) + 1))
     assert "from 0 to 1" in Sitting(problem).marks(gc=lambda read: 99)["gc"].fault
+
+
+class Proteins(NamedTuple):
+    names: list[str]
+
+
+@pytest.mark.parametrize(
+    ("kind", "form", "credit"),
+    [
+        (Text(), lambda name: name, 1),
+        (Text(verbatim=True), lambda name: name, 0),
+        (Set(of=Text()), lambda name: {name}, 1),
+        (Set(), lambda name: {name}, 1),
+        (Dict(Number()), lambda name: {name: 1}, 1),
+        (Graph(directed=False), lambda name: [[name, name]], 1),
+        (Record({"name": Text(), "count": Number()}), lambda name: (name, 1), 1),
+    ],
+)
+def test_a_judge_gets_words_as_the_data_spells_them(kind, form, credit):
+    def proteins(rng) -> Proteins:
+        return Proteins(["MDM2", "p53"])
+
+    problem = Problem("proteins", proteins)
+
+    @problem.part(kind, points=1)
+    def any_protein(data):
+        """Name one."""
+        return form("MDM2")
+
+    any_protein.accepts(lambda data, given: "p53" in repr(given))
+    assert Sitting(problem).credits(any_protein=form("P53")) == [credit]

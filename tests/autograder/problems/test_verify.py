@@ -251,3 +251,86 @@ def test_data_that_a_few_variants_share_is_no_failure_and_the_verdict_repeats(ve
     first, second = verdict(code, head), verdict(code, head)
     assert len(first.findings.data) < first.findings.variants
     assert (first.faults, first.findings.data) == ([], second.findings.data)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Counter(kmers(data.read)).most_common(1)[0][0]",
+        "pd.Series(kmers(data.read)).value_counts().idxmax()",
+        "pd.Series(kmers(data.read)).value_counts().index[0]",
+        "sorted(kmers(data.read), key=data.read.count)[-1]",
+        "kmers(data.read)[np.argsort([*map(data.read.count, kmers(data.read))])[-1]]",
+        "top(kmers(data.read), data.read.count)",
+        "first(kmers(data.read), [*map(data.read.count, kmers(data.read))])",
+    ],
+)
+def test_the_usual_ways_to_take_the_best_are_tried_with_other_ties(verdict, body):
+    helpers = """
+def top(words, count):
+    words.sort(key=count)
+    return words[-1]
+
+def first(words, counts):
+    return words[counts.index(max(counts))]
+"""
+    assert_finds(verdict(helpers + value("Text()", body)), "ties are broken the other way")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "sorted(sorted(kmers(data.read)), key=data.read.count)[-3:]",
+        "sorted(kmers(data.read), key=lambda word: (data.read.count(word), word))[-3:]",
+        "sorted(kmers(data.read), key=lambda word: word[0])",
+    ],
+)
+def test_a_sort_that_leaves_no_tie_or_relies_on_being_stable_passes(verdict, body):
+    assert verdict(value("Vector(Text())", body)).faults == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "body", "judge"),
+    [
+        ("Set(of=Text())", "set(kmers(data.read))", "right <= given"),
+        ("Graph()", "{(k, k[::-1]) for k in kmers(data.read)}", "right <= {*map(tuple, given)}"),
+        ("Dict(Number())", "Counter(kmers(data.read))", "right.items() <= given.items()"),
+        ("Letters()", "data.read[::-1]", "given.startswith(right)"),
+    ],
+)
+def test_a_judge_that_ignores_extra_entries_is_found(verdict, kind, body, judge):
+    code = f"asked.accepts(lambda data, given: (lambda right: {judge})(asked.solve(data)))"
+    found = verdict(value(kind, body) + code)
+    assert_finds(found, "with one entry added")
+    assert_finds(found, "with many entries added")
+
+
+@pytest.mark.parametrize(
+    ("starter", "solves"),
+    [
+        ("def total(weights):\n    return sum(weights)", True),
+        ("def total(weights):\n    while weights:\n        ...\n    return 0", False),
+        ("import math\n    def total(weights):\n        ...", False),
+    ],
+)
+def test_a_functions_starter_code_may_not_solve_it(verdict, starter, solves):
+    code = f"@problem.function(Number(places=3), points=1, starter={starter!r})\n"
+    faults = verdict(code + 'def total(weights):\n    "Add."\n    return sum(weights)').faults
+    assert ["is a whole solution" in fault for fault in faults] == [True] * solves
+
+
+def test_a_values_starter_code_may_be_right_only_by_chance(verdict):
+    def started(starter):
+        return verdict(value(f"YesNo(), starter={starter!r}", "data.weights[0] > 0"))
+
+    assert_finds(started("asked = weights[0] > 0"), "is a whole solution")
+    assert started("asked = False").faults == []
+
+
+def test_a_fraction_that_is_asked_for_as_a_whole_number_is_explained(verdict):
+    assert_finds(verdict(value("Number()", "np.mean(data.weights)")), "means a whole number")
+
+
+def test_a_judge_on_which_no_draw_is_fair_is_named(verdict):
+    with pytest.raises(InputError, match=r"The judge joins \(.*own.py, line \d+\) may accept"):
+        verdict(cut("True", function=True))

@@ -11,7 +11,9 @@ from biograde.autograder.problems.authoring import Problem
 from biograde.autograder.problems.listing import published_code
 from biograde.autograder.problems.suite import Case, Suite
 from biograde.autograder.sandbox.protocol import Result, Trial
+from biograde.autograder.sources.generated.checks import handouts
 from biograde.autograder.sources.generated.checks.findings import Fault, Findings
+from biograde.autograder.sources.generated.checks.precision import rounding_remedy
 from biograde.autograder.sources.generated.checks.probing import Probe
 from biograde.autograder.sources.generated.function import fits_in_prompt, worked_example
 from biograde.autograder.sources.generated.function_marks import mark_function, read_result
@@ -32,6 +34,7 @@ def examine_suite(
 
     if _mark(suite, [case.kind.rounded(case.answer) for case in suite.hidden]).credit < 1:
         remedy = "Return whole answers, ask for more digits, or widen the tolerance."
+        remedy = rounding_remedy(part.kind, suite.answers, remedy)
         fail(f"the solution of {part.id}, rounded as asked, does not get full marks", remedy)
     if _mark(suite, [None] * len(suite.hidden)).credit:
         fail(f"a {part.id} that returns nothing earns marks", "Make its type refuse None.")
@@ -69,6 +72,9 @@ def _credit(case: Case, value: Any) -> float:
 def _examine_shown(suite: Suite, problem: Problem, findings: Findings) -> None:
     part, code = suite.part, published_code(problem, suite.part)
     worked_example(suite, code)
+    if problem.own_code:
+        handouts.try_self_check(suite.example)
+        handouts.try_function_starter(suite, findings)
     if not fits_in_prompt(suite):
         what = f"the prompt of {part.id} shows no example, as a drawn case is too long"
         findings.notes[Fault(part.place, what, "Give it a small example=.")] = None

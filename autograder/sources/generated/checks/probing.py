@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from biograde.autograder.answers.kind import Unreadable, clip
+from biograde.autograder.answers.kind import Unreadable, clip, names
 from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.problems.blame import blame, place_of
 from biograde.autograder.problems.hooks import name_of
@@ -53,6 +53,10 @@ class Probe:
         seed = findings.variants + findings.tried.total()
         for each in spellings.damaged(answer, self.given if self.generated else {}, entries, seed):
             self._try_damaged(each)
+        if self.part.judges:
+            labels = names(getattr(self.judge.kind, "among", None))
+            for each in spellings.padded(answer, findings.latest.get(self.part.id), labels, seed):
+                self._try_damaged(each)
         if self.generated and self.part.id in findings.latest:
             self._try_damaged(Damaged("the answer for other data", findings.latest[self.part.id]))
         findings.latest[self.part.id] = answer
@@ -113,6 +117,9 @@ class Probe:
         if damaged.how in part.allowed or forgiven:
             return
         by_type = credit == 1 and self.judge.kind.credit(given, self.judge.answer) == 1
+        # A type may ignore an addition, such as a repeated member. The judge is then not asked.
+        if by_type and damaged.how.endswith("added"):
+            return
         tally = self._fault(damaged), damaged.where
         findings.tried[tally] += 1
         if by_type and damaged.certain:

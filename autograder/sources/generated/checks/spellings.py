@@ -2,7 +2,7 @@
 
 import dataclasses
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from biograde.autograder.answers.arrays import Matrix
 from biograde.autograder.answers.frames import DataFrame
 from biograde.autograder.answers.kind import Kind, clip, is_opaque
+from biograde.autograder.answers.labels import items
 from biograde.autograder.answers.plain import to_plain, to_plain_unbounded
 from biograde.autograder.problems.judging import Judge
 from biograde.autograder.problems.loaders import is_table
@@ -82,6 +83,46 @@ def damaged(answer: Any, given: Mapping[str, Any], entries: int, seed: int) -> I
     for name, value in given.items():
         if _is_small(value):
             yield Damaged("a copy of the input", to_plain(value), name)
+
+
+def padded(answer: Any, other: Any, labels: Sequence[str], seed: int) -> Iterator[Damaged]:
+    """The whole answer, and more of its sort: from an `other` answer, or the type's `labels`."""
+    rng = random.Random(seed)
+    places: list[tuple[Path, Any]] = [((), answer)]
+    if isinstance(answer, list | dict) and len(answer) <= _FEW:
+        places += [((key,), item) for key, item in items(answer)]
+    for path, whole in places:
+        where = f"at {path[0]}" if path else ""
+        many: Any = whole
+        if isinstance(whole, str) and whole:
+            one = rng.choice(whole)
+        elif isinstance(whole, list | dict) and whole and not is_opaque(whole):
+            one = _like_one_of(whole, rng)
+            many = other if type(other) is type(whole) and not path else whole
+        else:
+            continue
+        yield Damaged("one entry added", _put(answer, path, _joined(whole, one)), where)
+        yield Damaged("many entries added", _put(answer, path, _joined(whole, many)), where)
+    if labels and isinstance(answer, list):
+        yield Damaged("many entries added", list(labels), "every label")
+
+
+def _like_one_of(entries: Any, rng: random.Random) -> Any:
+    """A container of one entry, which differs a little from one of these."""
+    key, entry = rng.choice(list(items(entries)))
+    found = list(_entries(list(entries)))
+    letters = sorted({c for _, _, leaf in found[:100] if isinstance(leaf, str) for c in leaf})
+    if isinstance(entries, dict):
+        return {_near(key, letters, rng) or _far(key): entry}
+    if not (inner := list(_entries(entry))):
+        return [entry]
+    path, _, leaf = rng.choice(inner)
+    near = _near(leaf, letters, rng)
+    return [_put(entry, path, _far(leaf) if near is None else near)]
+
+
+def _joined(whole: Any, more: Any) -> Any:
+    return whole | more | whole if isinstance(whole, dict) else whole + more
 
 
 def _changed(answer: Any, path: Path, leaf: Any) -> Damaged:

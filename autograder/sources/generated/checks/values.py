@@ -14,7 +14,9 @@ from biograde.autograder.problems.key import Key, PartKey
 from biograde.autograder.problems.records import fields_of, files_in, pack
 from biograde.autograder.problems.shapes import leaves
 from biograde.autograder.problems.variants import Draw
+from biograde.autograder.sources.generated.checks import handouts
 from biograde.autograder.sources.generated.checks.findings import Fault, Findings
+from biograde.autograder.sources.generated.checks.precision import rounding_remedy
 from biograde.autograder.sources.generated.checks.probing import Probe
 from biograde.autograder.sources.generated.source import GeneratedProblem
 from biograde.autograder.sources.generated.value_marks import mark_value
@@ -73,6 +75,7 @@ def _examine_part(key: Key, part_key: PartKey, findings: Findings) -> None:
         fail(f"the solution's own answer to {part.id} does not get full marks", remedy)
     elif mark_value(key, part.id, [to_plain(rounded)], {}).verdict != Verdict.CORRECT:
         remedy = "Ask for more digits, widen the tolerance, or ask for a smaller answer."
+        remedy = rounding_remedy(kind, part_key.answer, remedy)
         fail(f"the answer to {part.id}, rounded as asked, does not get full marks", remedy)
     if mark_value(key, part.id, [None], {}).credit:
         fail(f"a blank answer to {part.id} earns marks", "Make its type refuse None.")
@@ -95,6 +98,8 @@ def _probe(key: Key, part_key: PartKey, findings: Findings, entries: int) -> Non
     probe.run(entries)
     if key.section.problem.own_code:
         probe.try_other_ties()
+        handouts.try_self_check(part_key)
+        handouts.try_value_starter(part_key, findings)
 
 
 def _examine_wording(key: Key, findings: Findings) -> None:
