@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: install demo test real-tools lint packages lowest bench lock
+.PHONY: install demo test slow real-tools lint packages lowest bench lock
 
 install: .venv/installed
 
@@ -18,7 +18,10 @@ demo: install
 	$(BIN)/biograde demo build/demo
 
 test: install
-	$(BIN)/pytest -n auto --dist loadfile -m "not real_tools"
+	$(BIN)/pytest -n auto --dist loadfile -m "not real_tools and not slow"
+
+slow: install
+	$(BIN)/pytest -n auto --dist worksteal -m slow
 
 real-tools: install
 	$(BIN)/pytest -n auto --dist loadfile -m real_tools
@@ -36,7 +39,7 @@ lowest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
 	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --compile-bytecode -e ".[dask]"
 	$(BIN)/uv pip install --quiet --python build/lowest $$(grep -E '^(hypothesis|marionette-driver|playwright|pytest|pytest-xdist)==' requirements.lock)
-	build/lowest/bin/pytest -n auto --dist loadfile -m "not real_tools"
+	build/lowest/bin/pytest -n auto --dist loadfile -m "not real_tools and not slow"
 
 bench: install build/peers/installed
 	$(BIN)/python benchmarks/against_peers.py build/peers/bin/python

@@ -23,7 +23,6 @@ from biograde.autograder.gradebook.releases import Release, Variant
 from biograde.autograder.lms.roster import merge
 from biograde.autograder.notebook.conventions import variant_code
 from biograde.autograder.problems.fitting import Fitted, fitted
-from biograde.autograder.problems.parts import FunctionPart
 from biograde.autograder.problems.records import files_in
 from biograde.autograder.problems.section import Section
 from biograde.autograder.scoring.facts import AnyFact, Published, Released
@@ -32,6 +31,7 @@ from biograde.autograder.sources.generated.drawing import (
     DrawnData,
     data_settings,
     edition,
+    lacking_inputs,
     stated_settings,
 )
 from biograde.autograder.sources.generated.source import describe
@@ -184,8 +184,7 @@ def _require_sound(
         if not (faults := faults_of(section)):
             continue
         said = "\n  ".join([f"{section.name} fails its checks:", *faults])
-        gains_function = any(p.id not in before.inputs for p in section.asked_of(FunctionPart))
-        if section.name not in before.sources or gains_function:
+        if section.name not in before.sources or lacking_inputs(section, before.inputs):
             raise InputError(f"{file.path}: {said}")
         if before.editions.get(section.name, edition(section)) != edition(section):
             raise InputError(

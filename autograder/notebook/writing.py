@@ -4,6 +4,7 @@ import base64
 import copy
 import io
 import re
+import sys
 import textwrap
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -75,9 +76,7 @@ def encode(notebook: Json) -> bytes:
 
 
 def validate(notebook: Json) -> None:
-    import nbformat
-
-    nbformat.validate(notebook)
+    _nbformat().validate(notebook)
 
 
 def with_answers(notebook: Json, answers: Mapping[str, str]) -> Json:
@@ -110,19 +109,30 @@ def shareable_pieces(encoded: str) -> list[str]:
 
 
 @cache
-def _empty_notebook() -> Json:
-    from nbformat.v4 import new_notebook
+def _nbformat() -> Any:
+    """Beside JupyterLab, jsonschema would spend a second on a grammar that notebooks do not use."""
+    unused = "rfc3987_syntax"
+    hidden = sys.modules.setdefault(unused, None) is None  # type: ignore[arg-type]
+    try:
+        import nbformat
+    finally:
+        if hidden:
+            del sys.modules[unused]
+    return nbformat
 
+
+@cache
+def _empty_notebook() -> Json:
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    return dict(new_notebook(metadata={"kernelspec": kernel, "language_info": {"name": "python"}}))
+    metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
+    return dict(_nbformat().v4.new_notebook(metadata=metadata))
 
 
 @lru_cache(maxsize=1024)
 def _empty_cell(kind: str, id: str) -> Json:
     """nbformat validates each cell that it makes, so each is made once for the whole class."""
-    from nbformat.v4 import new_code_cell, new_markdown_cell
-
-    return dict(new_code_cell(id=id) if kind == "code" else new_markdown_cell(id=id))
+    v4 = _nbformat().v4
+    return dict(v4.new_code_cell(id=id) if kind == "code" else v4.new_markdown_cell(id=id))
 
 
 @lru_cache(maxsize=1024)

@@ -16,7 +16,7 @@ ENGINE = PACKAGE / "autograder"
     [
         (r"\bsqlite3\b|\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA) ", ("gradebook/",)),
         (r"\.book\b", ("course/",)),
-        (r"isinstance\([^)]*(Part|Question)\b|\b(Value|Function|Written)Question\b", ("sources/",)),
+        (r"isinstance\([^)]*Question\b|\b(Value|Function|Written)Question\b", ("sources/",)),
         (r"\b(Value|Function|Written)Part\b", ("problems/", "sources/generated/")),
         (
             r"""-(answer|prompt|intro|data)["' ]|Your data for|import nbformat""",

@@ -65,6 +65,10 @@ def edition(section: Section) -> str:
     return fingerprint(section.problem.own_code, section.problem.intro, texts)
 
 
+def lacking_inputs(section: Section, known: Mapping[str, Inputs]) -> list[FunctionPart]:
+    return [part for part in section.asked_of(FunctionPart) if part.id not in known]
+
+
 class Drawer:
     """It keeps what it finds on the way, for `faults`."""
 
@@ -82,13 +86,12 @@ class Drawer:
     def hidden_inputs(self, section: Section, known: Mapping[str, Inputs]) -> dict[str, Inputs]:
         """For the functions that are not among `known`."""
         inputs = {}
-        for part in section.asked_of(FunctionPart):
-            if part.id not in known:
-                with authors_errors(section):
-                    suite = draw_suite(part, seeded(self.secret, "inputs", part.id))
-                    found = self._findings[section.name]
-                    examine_suite(suite, found, section.problem, quick=section.is_as_shipped)
-                inputs[part.id] = suite.inputs
+        for part in lacking_inputs(section, known):
+            with authors_errors(section):
+                suite = draw_suite(part, seeded(self.secret, "inputs", part.id))
+                found = self._findings[section.name]
+                examine_suite(suite, found, section.problem, quick=section.is_as_shipped)
+            inputs[part.id] = suite.inputs
         return inputs
 
     def data(

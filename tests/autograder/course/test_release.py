@@ -20,6 +20,7 @@ def data_of(room, id):
     ]
 
 
+@pytest.mark.slow
 def test_independent_solutions_get_full_marks_on_200_variants(tmp_path):
     room = Classroom(tmp_path / "c", 200)
     for id in room.ids:

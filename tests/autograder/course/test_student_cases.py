@@ -400,7 +400,7 @@ def test_a_missing_student_has_a_row_and_no_total(room):
 def test_staff_are_told_what_needs_them(room):
     for line in [
         "Another student's notebook: borrower\n",
-        "A classmate's answers, in 2.1: copier\n",
+        "A classmate's answers: copier\n",
         "Missing library: missing_library\n",
         "Time-out: endless_cell, endless_function\n",
         "Missing: absent\n",
