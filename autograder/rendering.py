@@ -30,7 +30,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.globals["shared"] = shared
+    templates.globals.update(shared=shared, recent=recent)
     templates.filters.update(markdown=markdown, figure=figure, points=points, terminal=terminal)
     templates.filters.update(students_markdown=to_html, without_name=without_name)
     return templates
@@ -54,6 +54,10 @@ def _inline(text: str) -> jinja2.Template:
 def shared(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
     """Call a macro once for all the pages on which it gives the same."""
     return macro(*arguments)
+
+
+recent = lru_cache(maxsize=8)(shared.__wrapped__)
+"""The same, for what only a student's page and the staff's copy of it have in common."""
 
 
 def figure(drawn: Figure) -> Markup:

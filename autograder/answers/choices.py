@@ -43,6 +43,8 @@ class Choice(Kind):
     spelled = True
 
     def read(self, value: Any) -> str:
+        if type(value) is str and self.match.index.get(value) == value:
+            return value
         value = single(value)
         option = self.match(str(value))
         if option is None:

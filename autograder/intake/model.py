@@ -23,8 +23,9 @@ class Cell:
 
 def length_without_pictures(source: str) -> int:
     """The length of a cell's source, less the pictures that were pasted into it."""
-    pasted = DATA_URI.finditer(source) if "base64," in source else ()
-    return len(source) - sum(found.end() - found.start() for found in pasted)
+    if "base64," not in source:
+        return len(source)
+    return len(source) - sum(found.end() - found.start() for found in DATA_URI.finditer(source))
 
 
 @dataclass(frozen=True)

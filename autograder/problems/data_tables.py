@@ -137,6 +137,8 @@ def _label(key: Any) -> str:
 
 
 def _cell(value: Any) -> str:
+    if type(value) in (str, int):  # Most cells are, and every student's page has hundreds.
+        return str(value)
     return value if isinstance(value, str) else clip(_text(value), MAX_LINE)
 
 
