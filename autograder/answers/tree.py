@@ -90,7 +90,7 @@ def _with_quotes(text: str, taxa: tuple[str, ...]) -> str:
     if not awkward:
         return text
     spellings = "|".join("[ _]?".join(map(re.escape, re.split("[ _]", t))) for t in awkward)
-    leaf = rf"""(?<=[(,])\s*(?:'(?:[^']|'')*'|"[^"]*"|({spellings})(?=\s*[:,)]))"""
+    leaf = rf"""(?<=[(,)])\s*(?:'(?:[^']|'')*'|"[^"]*"|({spellings})(?=\s*(?:[:,);]|$)))"""
 
     def quoted(found: re.Match[str]) -> str:
         return "'" + found[1].replace("'", "''") + "'" if found[1] else found[0]
@@ -110,15 +110,18 @@ def _edges(text: str, taxa: tuple[str, ...], rooted: bool) -> dict[int, float | 
     match = Matcher(taxa)
     clades: list[int] = []
     edges: dict[int, float | None] = {}
-    for node in parse(text):
+    nodes = parse(text)
+    at_tips = {match(node.name) for node in nodes if not node.children}
+    for node in nodes:
         clade = sum(clades[child] for child in node.children)
-        if not node.children:
-            taxon = match(node.name)
+        taxon = match(node.name) if node.name else None
+        # An unrooted tree that is written from a leaf has that leaf's name after a bracket.
+        if not node.children or (taxon and not rooted and taxon not in at_tips):
             if taxon is None or seen & bits[taxon]:
                 trouble = "appears twice" if taxon else "is not one of the taxa"
                 raise Unreadable(f"The leaf {clip(node.name)!r} {trouble}.")
-            clade = bits[taxon]
-            seen |= clade
+            clade |= bits[taxon]
+            seen |= bits[taxon]
         clades.append(clade)
         if clade != everyone:
             edge = everyone ^ clade if not rooted and clade & 1 else clade

@@ -4,11 +4,12 @@ from biograde.autograder.answers.newick import parse
 from biograde.autograder.figures.figure import Figure
 
 MAX_LEAVES = 60
-_WIDTH, _ROW = 260, 30
+_WIDTH, _ROW, _LETTER, _DIGIT, _LONGEST = 320, 30, 8, 7, 24
 
 
 def tree(newick: str, caption: str) -> Figure | None:
-    """Branches to scale, or of equal length if the tree gives none. None if it is too large."""
+    """Branches to scale, or of equal length if the tree gives none. One that is too short for its
+    label is stretched. None if the tree is too large."""
     nodes = parse(newick)
     leaves = [place for place, node in enumerate(nodes) if not node.children]
     if len(leaves) > MAX_LEAVES or len(nodes) > 3 * MAX_LEAVES:
@@ -18,20 +19,25 @@ def tree(newick: str, caption: str) -> Figure | None:
     for place in reversed(range(len(nodes))):
         for child in nodes[place].children:
             depth[child] = depth[place] + (max(nodes[child].length or 0, 0) if to_scale else 1)
-    x = [round(8 + _WIDTH * d / (max(depth) or 1), 1) for d in depth]
+    labels = ["" if node.length is None else f"{node.length:.4g}" for node in nodes]
+    first_leaf = nodes[-1].name[:_LONGEST] if len(nodes[-1].children) == 1 else ""
+    margin, scale = 8 + _LETTER * len(first_leaf), _WIDTH / (max(depth) or 1)
+    x = [round(margin + scale * d, 1) for d in depth]
+    for place in reversed(range(len(nodes))):
+        for child in nodes[place].children:
+            x[child] = max(x[child], x[place] + 8 + _DIGIT * len(labels[child]))
     y = {leaf: _ROW * (row + 0.7) for row, leaf in enumerate(leaves)}
     branches = []
     for place, node in enumerate(nodes):
         if node.children:
             y[place] = (y[node.children[0]] + y[node.children[-1]]) / 2
         for child in node.children:
-            length = nodes[child].length
-            label = f"{length:.3g}" if length is not None and x[child] - x[place] > 30 else ""
-            branches.append((x[place], y[place], x[child], y[child], label))
+            branches.append((x[place], y[place], x[child], y[child], labels[child]))
+    named = [(x[leaf], y[leaf], nodes[leaf].name[:_LONGEST]) for leaf in leaves]
     context = {
         "branches": branches,
-        "leaves": [(x[leaf], y[leaf], nodes[leaf].name[:24]) for leaf in leaves],
-        "width": _WIDTH + 24 + 8 * min(24, max(len(nodes[leaf].name) for leaf in leaves)),
+        "leaves": named + [(-4, y[len(nodes) - 1], first_leaf)] * bool(first_leaf),
+        "width": max(left + 16 + _LETTER * len(name) for left, _, name in named),
         "height": _ROW * len(leaves) + 8,
     }
     return Figure("tree.svg", caption, context)
