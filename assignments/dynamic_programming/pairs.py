@@ -15,7 +15,7 @@ PROTEIN = "ACDEFGHIKLMNPQRSTVWY"
 ALIGNERS = (
     "Bio.Align.PairwiseAligner.align",
     "Bio.Align.PairwiseAligner.score",
-    "Bio.pairwise2.align.alignment_function.__call__",
+    "Bio.pairwise2.align",
 )
 """The library routines that would do a student's work."""
 MAX_LETTERS = 20_000

@@ -29,6 +29,10 @@ SEQUENCE_FORMATS = (*ALIGNMENT_FORMATS, "FASTQ", "GenBank", "EMBL")
 Records = list[tuple[str, str]]
 _UNKNOWN_BASES = str.maketrans(dict.fromkeys("RYSWKMBDHVX?", "N"))
 _ONE_GAP = str.maketrans(dict.fromkeys(GAPS, "-"))
+_FOLD = re.compile(
+    r"[.,|(){}\[\]]+\s+[(\[{]\s*-?\d.*|(?=.*\()[.()\[\]{}<>]+|frequency of mfe structure.*"
+)
+"""What RNAfold writes below a sequence: a structure, with or without its energy."""
 _NO_GAPS = str.maketrans("", "", GAPS)
 
 
@@ -141,6 +145,10 @@ def _ungapped(path: Path, name: str, text: str, alphabet: str) -> str:
     return spelled(text.translate(_NO_GAPS), alphabet, f"{path}, record {name[:60]!r}")
 
 
+def _is_remark(line: str) -> bool:
+    return line.startswith((";", "#")) or (line[:1] in ".,|([{f" and bool(_FOLD.fullmatch(line)))
+
+
 def _fasta(path: Path) -> Iterator[tuple[str, str]]:
     from Bio.SeqIO.FastaIO import SimpleFastaParser
 
@@ -150,14 +158,14 @@ def _fasta(path: Path) -> Iterator[tuple[str, str]]:
         # The parser skips all that precedes the first record: right for a title, not for data.
         if line and set(line.upper()) <= set("ACGTUN"):
             raise InputError(f"{path}, line {number}: a sequence with no '>name' line above it.")
-    text = "\n".join(line for line in lines if not line.startswith((";", "#")))
+    text = "\n".join(line for line in lines if not _is_remark(line))
     yield from SimpleFastaParser(io.StringIO(text))
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
     """A title or a heading may stand above DNA."""
     numbered = enumerate((line.strip() for line in read_text(path).split("\n")), 1)
-    lines = [(n, line) for n, line in numbered if line and not line.startswith("#")]
+    lines = [(n, line) for n, line in numbered if line and not _is_remark(line)]
     if len(lines) > 1 and is_nucleic(line for _, line in lines[1:]):
         lines = lines[not is_nucleic([lines[0][1]]) :]
     for number, line in lines:

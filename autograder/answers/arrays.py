@@ -65,6 +65,9 @@ class Vector(Kind):
         if labels and isinstance(value, dict) and tuple(value) == labels:
             return dict(zip(labels, read_all(self.of, list(value.values()))))
         entries = self._unpack(value)
+        if getattr(self.of, "letters", "") and isinstance(entries, list) and len(entries) == 1:
+            word = str(entries[0])  # Single letters need nothing between them.
+            entries = list(word) if word.isalpha() else entries
         if not labels:
             read = read_all(self.of, self._in_order(entries))
             return sorted(read, key=self._order) if self.any_order else read

@@ -55,9 +55,17 @@ class Choice(Kind):
     def match(self) -> Matcher:
         return Matcher(names(self.options), self.aliases)
 
+    @cached_property
+    def letters(self) -> str:
+        """The options, if each is a single letter."""
+        options = names(self.options)
+        return "".join(options) if all(len(o) == 1 and o.isalpha() for o in options) else ""
+
     def describe(self) -> str:
         options = names(self.options)
-        return " or ".join(f'"{o}"' for o in options) if len(options) <= 5 else "a name in the data"
+        if len(options) <= 5:
+            return " or ".join(f'"{o}"' for o in options)
+        return f"one of the letters {self.letters}" if self.letters else "a name in the data"
 
     @property
     def chance(self) -> float:

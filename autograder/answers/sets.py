@@ -74,6 +74,8 @@ class Set(Kind):
         if self.of:
             return f"a list or set of {count}members, in any order; each {self.of.describe()}"
         members = "whole numbers or strings" if self.among is None else "names"
+        if not self.size and isinstance(self._member, Choice) and self._member.letters:
+            members = f"letters from {self._member.letters}"
         return f"a list or set of {count}{members}, in any order"
 
     def show(self, value: set[Any]) -> str:

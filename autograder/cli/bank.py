@@ -1,6 +1,7 @@
 """Commands about problems: list, solve, verify and write them."""
 
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -52,8 +53,11 @@ def _in_detail(name: str, own: Path | None) -> str:
     )
 
 
-def _size(setting: str) -> tuple[str, Any]:
+def _size(setting: str, defaults: dict[str, Any]) -> tuple[str, Any]:
     name, _, value = setting.partition("=")
+    if isinstance(defaults.get(name), bool):
+        with suppress(click.BadParameter):
+            return name, click.BOOL(value or "?")
     try:
         return name, tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
@@ -87,7 +91,8 @@ def solve(
     from biograde.autograder.sources.generated.source import GeneratedProblem
 
     found = find_problem(problem, _own_problems())
-    section = solving.section_to_solve(found, parts, dict(map(_size, sizes)), file, seed)
+    chosen = dict(_size(setting, found.sizes) for setting in sizes)
+    section = solving.section_to_solve(found, parts, chosen, file, seed)
     with authors_errors(section):
         key = solving.key_to_solve(section, seed)
         if html:

@@ -3,11 +3,15 @@
 import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import filterfalse, groupby
 
 from biograde.autograder.problems.blame import AuthorError
 
 SPARE_KB, LEAST_SPARE_KB = 1024, 64
+_WATCHED_AS = {"Bio.pairwise2.align": "Bio.pairwise2.align.alignment_function.__call__"}
+"""Its routines are made on demand, so what they all call is watched. The module is deprecated, and
+it is no fault if it has gone."""
+_KNOWN_AS = {watched: name for name, watched in _WATCHED_AS.items()}
 
 
 @dataclass(frozen=True)
@@ -38,11 +42,12 @@ class Restrictions:
         names = [without] if isinstance(without, str) else list(without)
         if not all(isinstance(name, str) for name in names):
             raise AuthorError('without takes full names in quotes, such as "numpy.argsort"')
-        return cls(tuple(n if "." in n else f"builtins.{n}" for n in names), time, memory, spare_kb)
+        full = (_WATCHED_AS.get(n, n) if "." in n else f"builtins.{n}" for n in names)
+        return cls(tuple(full), time, memory, spare_kb)
 
     def check(self, part: str, place: str) -> None:
         """Raise AuthorError for a routine that does not exist. This imports its library."""
-        for name in self.without:
+        for name in filterfalse(_KNOWN_AS.__contains__, self.without):
             try:
                 found = pkgutil.resolve_name(name)
             except (ImportError, AttributeError, ValueError):
@@ -76,7 +81,8 @@ class Restrictions:
 
 
 def named(routines: Iterable[str]) -> str:
-    groups = groupby((name.rpartition(".") for name in routines), key=lambda parts: parts[0])
+    typed = (_KNOWN_AS.get(name, name) for name in routines)
+    groups = groupby((name.rpartition(".") for name in typed), key=lambda parts: parts[0])
     return ", or ".join(
         ", ".join(f"`{name}`" for *_, name in names) + f" of `{owner}`" * (owner != "builtins")
         for owner, names in groups

@@ -40,7 +40,8 @@ def size_trouble(name: str, value: Any, default: Any, allowed: range | None) -> 
     if (wanted in (int, bool, str) and type(value) is not wanted) or (
         wanted is float and not is_number
     ):
-        return f"{name} must be a value like {default!r}."
+        like = "true or false" if wanted is bool else f"a value like {default!r}"
+        return f"{name} must be {like}."
     if allowed and not (type(value) is int and value in allowed):
         return f"{name} must be from {allowed[0]:,} to {allowed[-1]:,}."
     if not allowed and wanted is int and value < 1 <= default:

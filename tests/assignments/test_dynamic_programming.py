@@ -2,6 +2,7 @@
 
 import json
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 import pandas as pd
@@ -311,7 +312,9 @@ def test_a_library_earns_nothing_and_whole_tables_earn_half(tmp_path):
         for problem in PROBLEMS[:2]
         for part, code in low_effort.strategies(problem)["library_biopython"].items()
     }
-    whole = right | {"best_affine_score": WHOLE_TABLES, "global_score": PAIRWISE2}
+    # Biopython has deprecated pairwise2.
+    barred = PAIRWISE2 if find_spec("Bio.pairwise2") else PAIRWISE2.split("from Bio")[0]
+    whole = right | {"best_affine_score": WHOLE_TABLES, "global_score": barred}
     for id, cells in (("right", right), ("whole", whole), ("library", library)):
         room.hand_in(id, with_answers(room.handout(id), cells), "pairwise.ipynb")
     room.grade()

@@ -1,7 +1,9 @@
 """A question that is answered by writing a function, which is called on hidden inputs."""
 
+import ast
 import pickle
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -14,9 +16,11 @@ from biograde.autograder.marking.marks import MAX_SHOWN, Mark
 from biograde.autograder.marking.question import Explanation, QuestionInfo, Request, Solution
 from biograde.autograder.notebook.conventions import AnswerCell, function_cell, starter_cell
 from biograde.autograder.notebook.writing import SelfCheck
+from biograde.autograder.problems import records
 from biograde.autograder.problems.authoring import FunctionPart, Problem
+from biograde.autograder.problems.blame import AuthorError
 from biograde.autograder.problems.listing import published_code
-from biograde.autograder.problems.suite import Suite
+from biograde.autograder.problems.suite import Case, Suite
 from biograde.autograder.rendering import render
 from biograde.autograder.sandbox.protocol import Calls, Read
 from biograde.autograder.sources.generated.allowance import charged
@@ -93,8 +97,27 @@ def _example(suite: Suite) -> str:
         call=suite.example.as_call if fits_in_prompt(suite) else "",
         form=kind.describe(),
         rounded=not kind.exact,
-        result=clip(kind.show(kind.rounded(suite.example.answer)), MAX_SHOWN),
+        result=clip(_result(suite.example), MAX_SHOWN),
     )
+
+
+def _result(example: Case) -> str:
+    """What looks like Python must be Python, as students copy it to test their function."""
+    rounded = example.kind.rounded(example.answer)
+    shown = example.kind.show(rounded)
+    if shown.startswith(("{", "[")) and "\n" not in shown and not _is_literal(shown):
+        with suppress(AuthorError):
+            packed = records.pack({"result": example.for_author(rounded, None)})
+            return records.literal(packed["result"])
+    return shown
+
+
+def _is_literal(text: str) -> bool:
+    try:
+        ast.literal_eval(text)
+    except (SyntaxError, ValueError):
+        return False
+    return True
 
 
 def fits_in_prompt(suite: Suite) -> bool:
