@@ -78,16 +78,23 @@ class Affine:
         """`table[i][M, j]` is M(i, j)."""
         return Rows(self.first_row(), self.row_below, len(self.x) + 1)
 
+    def ending(self, last_row: Array) -> int:
+        """The table whose last cell is best. An alignment may end in a gap, so it need not be M."""
+        return int(last_row[:, -1].argmax())
+
+    def _score_in(self, last_row: Array) -> float:
+        return round(float(last_row[self.ending(last_row), -1]), DECIMALS)
+
     @cached_property
     def score(self) -> float:
-        return round(float(self.table[len(self.x)][:, -1].max()), DECIMALS)
+        return self._score_in(self.table[len(self.x)])
 
     def score_from_two_rows(self) -> float:
         """The same score, in memory that grows only with the length of y."""
         row = self.first_row()
         for i in range(1, len(self.x) + 1):
             row = self.row_below(row, i)
-        return round(float(row[:, -1].max()), DECIMALS)
+        return self._score_in(row)
 
     def is_best(self, rows: Sequence[str]) -> bool:
         return score_of(rows, self.scores, self.gap_open, self.gap_extend) == self.score
@@ -110,7 +117,7 @@ class Affine:
     @cached_property
     def path(self) -> list[State]:
         i, j = len(self.x), len(self.y)
-        path = [(int(self.table[i][:, j].argmax()), i, j)]
+        path = [(self.ending(self.table[i]), i, j)]
         while path[-1][1:] != (0, 0):
             path.append(self.source(*path[-1]))
         return path

@@ -148,11 +148,18 @@ class Aligned(AnswerType):
             return f"Its rows must be equally long, but have {len(top)} and {len(bottom)} places."
         if ("-", "-") in zip(top, bottom):
             return "One of its columns has a gap in both rows."
-        for which, row, sequence in zip(("first", "second"), value, self.sequences):
+        if not (which := self._misspelt(value)):
+            return ""
+        if not self._misspelt([top[::-1], bottom[::-1]]):
+            return "Its rows spell the sequences backwards."
+        piece = "a piece of " * self.local
+        return f"Without its gaps, the {which} row must spell {piece}the {which} sequence."
+
+    def _misspelt(self, rows: list[str]) -> str:
+        for which, row, sequence in zip(("first", "second"), rows, self.sequences):
             letters = row.replace("-", "")
             if letters not in sequence or not (self.local or letters == sequence):
-                piece = "a piece of " * self.local
-                return f"Without its gaps, the {which} row must spell {piece}the {which} sequence."
+                return which
         return ""
 
     def show(self, value: list[str]) -> str:

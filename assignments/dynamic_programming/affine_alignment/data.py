@@ -89,14 +89,22 @@ def inner_tables(aligner: Affine) -> dict[str, Array]:
 
 
 def with_indels(rng: Generator, letters: str, length: int) -> tuple[str, str]:
-    """Each sequence has a stretch that the other lacks, and the first has the longer."""
+    """Each sequence has a stretch that the other lacks, and the first has the longer. One also runs
+    on at the end, so that the best score is not in M."""
     own_x, own_y = length // 6 + int(rng.integers(3)), length // 12 + int(rng.integers(2))
-    x = random_letters(rng, letters, length - own_x)
+    tail_x, tail_y = rng.permutation([0, int(rng.integers(2, 4))]).tolist()
+    x = random_letters(rng, letters, length - own_x - tail_x)
     y = pairs.mutated(rng, x, letters, changes=length // 12)
     in_x, in_y = rng.permutation([len(x) // 4, 2 * len(x) // 3]) + rng.integers(3, size=2)
     return (
-        x[:in_x] + random_letters(rng, letters, own_x) + x[in_x:],
-        y[:in_y] + random_letters(rng, letters, own_y) + y[in_y:],
+        x[:in_x]
+        + random_letters(rng, letters, own_x)
+        + x[in_x:]
+        + random_letters(rng, letters, tail_x),
+        y[:in_y]
+        + random_letters(rng, letters, own_y)
+        + y[in_y:]
+        + random_letters(rng, letters, tail_y),
     )
 
 
@@ -136,6 +144,7 @@ def draw(
     extension = pairs.gap_set("gap_extend", gap_extend, -int(rng.integers(1, 3)))
     require(opening < extension < 0, "a gap_extend between gap_open and 0")
     x, y = with_indels(rng, letters, length)
+    require(x[-1] != y[-1], "a best alignment that ends in a gap")
     by = Methods(x, y, scores, opening, extension)
     require(by(OneTable).score < by(Affine).score, "a score that one table does not find")
     genes = genes_of(x, y, scores, opening, extension, rng)

@@ -1,5 +1,6 @@
 """Known mistakes, and what may be followed from."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,9 @@ from biograde.assignments.dynamic_programming.affine_alignment.problem import (
     problem,
     scattered_score,
 )
+from biograde.assignments.dynamic_programming.backwards import unreversed
 from biograde.reference.affine_alignment import MOVES, Affine, M, State, X, Y
-from biograde.reference.alignment import Array, with_gaps_from_left
+from biograde.reference.alignment import GAP, Array, with_gaps_from_left
 
 
 class ChargedTwice(Affine):
@@ -89,6 +91,24 @@ problem.misconception(
 )
 
 
+class EndsInM(Affine):
+    def ending(self, last_row: Array) -> int:
+        return M
+
+    def is_best(self, rows: Sequence[str]) -> bool:
+        return all(row[-1] != GAP for row in rows) and super().is_best(rows)
+
+
+problem.misconception(
+    "ends_in_m",
+    "You looked only at the last cell of $M$, where alignments end with two letters. One may end "
+    "in a gap too, so take the best of the three last cells, and trace back from there.",
+    method=EndsInM,
+    parts=[affine_score, gene_alignment, best_affine_score],
+)
+unreversed(problem, (gene_alignment, lambda data: data.long(Affine)))
+
+
 class ForgetsTable(Affine):
     def source(self, last: int, i: int, j: int) -> State:
         i, j = i - MOVES[last][0], j - MOVES[last][1]
@@ -118,4 +138,4 @@ def gap_tables_exchanged(data: Genes) -> dict[str, Array]:
 def nearly_best(data: Genes, rows: list[str]) -> bool:
     shortfall = data.long(Affine).score - data.score(rows)
     is_near = shortfall <= -data.gap_open and rows != data.scattered
-    return is_near or data.long(ChargedTwice).is_best(rows)
+    return is_near or any(data.long(slip).is_best(rows) for slip in (ChargedTwice, EndsInM))

@@ -76,11 +76,11 @@ if makes("one_table"):
 
     affine_score = single_table(gene_x, gene_y, letter_scores, o, e)
 else:
-    affine_score = max(gene_rows[-1][-1])
+    affine_score = gene_rows[-1][-1][0] if makes("ends_in_m") else max(gene_rows[-1][-1])
 
 # %% gene_alignment
 i, j, top, bottom = len(gene_x), len(gene_y), "", ""
-costs: list[float] = [0, 0, 0]
+costs: list[float] = [0, NEVER, NEVER] if makes("ends_in_m") else [0, 0, 0]
 while i or j:
     if makes("traceback_forgets_table"):
         ways = list(gene_rows[i][j])
@@ -91,7 +91,7 @@ while i or j:
     bottom = ("-" if state == 1 else gene_y[j - 1]) + bottom
     i, j = i - (state != 2), j - (state != 1)
     costs = [0, 0, 0] if state == 0 else [e if n == state else o for n in range(3)]
-gene_alignment = [top, bottom]
+gene_alignment = [top[::-1], bottom[::-1]] if makes("not_reversed") else [top, bottom]
 
 # %% linear_score
 linear_score = rescore(top, bottom, gap_extend, gap_extend)
@@ -109,7 +109,7 @@ def best_affine_score(
         row = first_row(y, o, e)
         for a in x:
             row = next_row(row, scores[a], y, o, e)
-        return max(row[-1])
+        return row[-1][0] if makes("ends_in_m") else max(row[-1])
 
 
 # %% gap_model_argument

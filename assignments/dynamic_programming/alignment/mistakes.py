@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from biograde.assignments.dynamic_programming.alignment.data import (
     MAX_COUNT,
     Pair,
     follows_from_neighbours,
 )
 from biograde.assignments.dynamic_programming.alignment.problem import (
+    align_locally,
     best_alignment_count,
     global_alignment,
     global_score,
@@ -18,6 +21,8 @@ from biograde.assignments.dynamic_programming.alignment.problem import (
     problem,
     short_alignment,
 )
+from biograde.assignments.dynamic_programming.backwards import backwards, unreversed
+from biograde.assignments.dynamic_programming.pairs import ScoreRows
 from biograde.reference.alignment import GAP, Alignment, Array, Cell, Global, Local
 
 MAX_TRACEBACKS = 200
@@ -88,6 +93,18 @@ problem.misconception(
 )
 
 
+not_reversed = unreversed(
+    problem, (short_alignment, Pair.short), (global_alignment, lambda data: data.long(Global))
+)
+
+
+def local_backwards(x: str, y: str, scores: ScoreRows, gap: float) -> list[str]:
+    return backwards(Local(x, y, scores, gap).alignment)
+
+
+not_reversed.on(align_locally)(local_backwards)
+
+
 @best_alignment_count.misconception(
     "You counted one more alignment for each tie. But choices at different places combine freely, "
     "so they multiply. The paths to a cell are the sum of those to each neighbour that gives it "
@@ -131,13 +148,19 @@ problem.misconception(
 )
 
 
+def as_filled(data: Pair, table: list[Any]) -> Global:
+    """A student traces back by the rule with which they filled their table."""
+    subtracted = np.array_equal(table, list(data.short(GapSubtracted).table))
+    return data.short(GapSubtracted if subtracted else Global, table)
+
+
 @short_alignment.also_right
 def other_tracebacks(data: Pair, table: list[Any]) -> Iterator[Alignment]:
-    return itertools.islice(data.short(table=table).alignments(), MAX_TRACEBACKS)
+    return itertools.islice(as_filled(data, table).alignments(), MAX_TRACEBACKS)
 
 
 @short_alignment.follows_if
 def mostly_by_the_recurrence(data: Pair, table: list[Any]) -> bool:
-    own = data.short(table=table)
+    own = as_filled(data, table)
     cells = list(itertools.product(range(1, len(own.x) + 1), range(1, len(own.y) + 1)))
     return sum(follows_from_neighbours(own, *cell) for cell in cells) >= 0.75 * len(cells)

@@ -43,6 +43,8 @@ def trace_back(F: Grid, x: str, y: str) -> tuple[str, str]:
         i, j = i - (way != 2), j - (way != 1)
     if makes("stops_at_border"):
         return top, bottom
+    elif makes("not_reversed"):
+        return (x[:i] + "-" * j + top)[::-1], ("-" * i + y[:j] + bottom)[::-1]
     else:
         return x[:i] + "-" * j + top, "-" * i + y[:j] + bottom
 
@@ -113,4 +115,4 @@ def align_locally(x: str, y: str, scores: ScoreRows, gap: float) -> tuple[str, s
             top, bottom, i = x[i - 1] + top, "-" + bottom, i - 1
         else:
             top, bottom, j = "-" + top, y[j - 1] + bottom, j - 1
-    return top, bottom
+    return (top[::-1], bottom[::-1]) if makes("not_reversed") else (top, bottom)

@@ -21,7 +21,7 @@ from biograde.assignments.dynamic_programming.rna_folding.problem import (
     problem,
     short_structure,
 )
-from biograde.reference.rna_folding import Array, Folding, Pair, in_brackets
+from biograde.reference.rna_folding import Array, Folding
 
 MAX_TRACEBACKS = 200
 
@@ -111,28 +111,48 @@ problem.misconception(
 )
 
 
-@short_structure.also_right
-def other_tracebacks(data: Rna, table: Any) -> Iterator[str]:
-    own = data.short(table=table)
+def slips_behind(data: Rna, table: Any) -> list[Folding]:
+    """The mistaken methods that give just this wrong table. Their tracebacks keep the mistake."""
+    if np.array_equal(table, data.short().table):
+        return []
+    slips = map(data.short, (Unbranched, LoopTooShort, LoopTooLong, WithoutWobble))
+    return [slip for slip in slips if np.array_equal(table, slip.table)]
+
+
+def tracebacks(own: Folding) -> list[str]:
+    """By the prompt's four cases. In a cell that holds a slip, the best case will do too."""
+    table = own.table.tolist()
+
+    def most(i: int, j: int) -> int:
+        return int(table[i][j]) if j - i > own.min_loop else 0
 
     @cache
-    def tracebacks(i: int, j: int) -> list[list[Pair]]:
+    def within(i: int, j: int) -> list[str]:
         if j - i <= own.min_loop:
-            return [[]]
-        options, found = own.options(i, j), []
-        for k in (k for k, pairs in options.items() if pairs == max(options.values())):
-            if k is None:
-                found += tracebacks(i, j - 1)
-            else:
-                sides = itertools.product(tracebacks(i, k - 1), tracebacks(k + 1, j - 1))
-                found += [[*before, (k, j), *within] for before, within in sides]
-        return found[:MAX_TRACEBACKS]
+            return ["." * (j - i + 1)]
+        # To leave an end unpaired is to split the stretch there.
+        splits = {k: most(i, k) + most(k + 1, j) for k in range(i, j)}
+        paired = [most(i + 1, j - 1) + 1] if own.can_pair[i, j] else []
+        wanted = {most(i, j), max([*splits.values(), *paired])}
+        found = {f"({s})" for s in within(i + 1, j - 1)} if wanted.intersection(paired) else set()
+        for k in (k for k, pairs in splits.items() if pairs in wanted):
+            found.update(map("".join, itertools.product(within(i, k), within(k + 1, j))))
+        return sorted(found)[:MAX_TRACEBACKS]
 
-    return (in_brackets(pairs, len(own.rna)) for pairs in tracebacks(0, len(own.rna) - 1))
+    return within(0, len(own.rna) - 1)
+
+
+@short_structure.also_right
+def other_tracebacks(data: Rna, table: Any) -> Iterator[str]:
+    """From a student's own wrong table. With the right one, the count of pairs decides."""
+    if not np.array_equal(table, data.short().table):
+        for own in (data.short(table=table), *slips_behind(data, table)):
+            yield from tracebacks(own)
 
 
 @short_structure.follows_if
 def mostly_by_the_recurrence(data: Rna, table: Any) -> bool:
     own = data.short(table=table)
     cells = [(i, j) for j in range(len(own.rna)) for i in range(j - own.min_loop)]
-    return sum(follows_from_shorter(own, *cell) for cell in cells) >= 0.8 * len(cells)
+    sound = sum(follows_from_shorter(own, *cell) for cell in cells)
+    return sound >= 0.8 * len(cells) or bool(slips_behind(data, table))

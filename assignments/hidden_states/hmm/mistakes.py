@@ -29,12 +29,19 @@ best_path_only = problem.misconception(
 best_path_only.on(hmm_forward)(lambda data: early(data.trellis.best))
 best_path_only.on(hmm_log_likelihood)(lambda data: data.trellis.best[-1].max())
 
+in_bits = problem.misconception(
+    "in_bits", "This is a logarithm to base 2. Use the natural logarithm."
+)
+in_bits.on(hmm_log_likelihood)(lambda data: data.trellis.log_likelihood / math.log(2))
+in_bits.on(hmm_path_score)(lambda data, path: hmm_path_score.solve(data, path) / math.log(2))
 
-@hmm_log_likelihood.misconception("This is a logarithm to base 2. Use the natural logarithm.")
-def in_bits(data: Decoding) -> float:
-    return data.trellis.log_likelihood / math.log(2)
-
-
+problem.misconception(
+    "not_reversed",
+    "This is the likeliest path, but backwards. A traceback finds the last state first, so reverse "
+    "it at the end.",
+    decode=lambda trellis: trellis.viterbi[::-1],
+    always=False,
+)
 problem.misconception(
     "no_traceback",
     "You took the better state in each row of Viterbi's table. Later letters can overturn that "
@@ -109,26 +116,27 @@ def moved_first(trellis: Trellis) -> Trellis:
 
 
 # In the likelihood, a first letter that both states emit about equally hides a wrong model.
+CAN_HIDE = [hmm_log_likelihood, hmm_path_score, hmm_posterior, hmm_new_transitions]
 transitions_transposed = problem.misconception(
     "transitions_transposed",
     "You have the transitions backwards. In `hmm_transitions[s][t]` the chain leaves $s$ and "
     "enters $t$.",
     setup=transposed,
-    sometimes=[hmm_log_likelihood, hmm_path, hmm_posterior],
+    sometimes=[*CAN_HIDE, hmm_path],
 )
 transitions_transposed.on(hmm_path)(lambda data: spelled(transposed(data.trellis).viterbi))
 problem.misconception(
     "initial_omitted",
     "The initial probabilities are missing. The first state is drawn too, before it emits.",
     setup=without_initial,
-    sometimes=[hmm_log_likelihood, hmm_posterior],
+    sometimes=CAN_HIDE,
 )
 problem.misconception(
     "transition_before_first",
     "You make a transition before the first letter. The initial probabilities are those of the "
     "state that emits it.",
     setup=moved_first,
-    sometimes=[hmm_log_likelihood, hmm_posterior],
+    sometimes=CAN_HIDE,
 )
 
 

@@ -67,9 +67,9 @@ def hmm_path(data: Decoding, *, decode: Decoder = viterbi) -> str:
 
 
 @problem.part(Number(places=3), points=1, follows=hmm_path, title="The path's probability")
-def hmm_path_score(data: Decoding, path: str) -> float:
+def hmm_path_score(data: Decoding, path: str, *, setup: Setup = as_given) -> float:
     r"""What is $\ln P(x, \pi)$, for the sequence and your path together?"""
-    return data.trellis.log_joint(numbered(path))
+    return setup(data.trellis).log_joint(numbered(path))
 
 
 @problem.part(
@@ -91,12 +91,12 @@ def hmm_decoded(data: Decoding, chances: list[float]) -> str:
 
 
 @problem.part(Matrix(Number(places=3), STATES, STATES), points=2, title="Baum-Welch: transitions")
-def hmm_new_transitions(data: Decoding) -> Array:
+def hmm_new_transitions(data: Decoding, *, setup: Setup = as_given) -> Array:
     """Take one step of Baum-Welch on this sequence, with no pseudocounts. The new $a_{st}$ is the
     expected number of transitions from $s$ to $t$, given the sequence, as a share of all those
     from $s$. Give the new matrix, with a row for each $s$. A state with nothing to count
     keeps its old row, here and in the next part."""
-    return data.new_transitions(data.trellis.transition_counts)
+    return data.new_transitions(setup(data.trellis).transition_counts)
 
 
 @problem.part(

@@ -62,6 +62,8 @@ def best_path(seq: str, init: dict[str, float], trans: Rows, emit: Rows) -> str:
             to_high, to_low = to_high + "H", to_low + "L"
     if makes("emissions_only"):
         return "".join(max("HL", key=lambda s: emit[s][c]) for c in seq)
+    elif makes("not_reversed"):
+        return (to_high if high > low else to_low)[::-1]
     else:
         return to_high if high > low else to_low
 
@@ -83,6 +85,8 @@ moves = ln(start[hmm_path[0]]) + sum(ln(A[s][t]) for s, t in pairwise(hmm_path))
 hmm_path_score = letters if makes("transitions_omitted") else letters + moves
 if makes("conditional_for_joint"):
     hmm_path_score -= ln(p_x)
+if makes("in_bits"):
+    hmm_path_score /= math.log(2)
 
 # %% hmm_posterior
 bwd = [{"H": 1.0, "L": 1.0}]
@@ -117,7 +121,8 @@ def expected_moves(s: str, t: str) -> float:
     elif makes("neighbours_independent"):
         return sum(gamma[i][s] * gamma[i + 1][t] for i in steps)
     else:
-        return sum(fwd[i][s] * A[s][t] * E[t][x[i + 1]] * bwd[i + 1][t] / p_x for i in steps)
+        a = A[t][s] if makes("transitions_transposed") else A[s][t]
+        return sum(fwd[i][s] * a * E[t][x[i + 1]] * bwd[i + 1][t] / p_x for i in steps)
 
 
 def moves_from(s: str) -> float:

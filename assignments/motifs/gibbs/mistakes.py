@@ -1,9 +1,12 @@
 """Known mistakes in Gibbs sampling, other right answers, and which wrong ones are followed."""
 
 import math
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from biograde.assignments._recognising import RecognisedBy
 from biograde.assignments.motifs.data import LN2, Rows, are_starts, as_array, resembles
 from biograde.assignments.motifs.gibbs.data import Search
 from biograde.assignments.motifs.gibbs.problem import (
@@ -63,6 +66,29 @@ problem.misconception(
 )
 
 
+next_sequence = problem.misconception(
+    "next_sequence",
+    "You held out the sequence after the one asked for. Sequences count from 1 and Python's "
+    "indices from 0, so it is `promoters[held_out - 1]`.",
+    always=False,
+)
+
+
+def moved_on(search: Search) -> Search | None:
+    is_last = search.held_out == len(search.promoters)
+    return None if is_last else replace(search, held_out=search.held_out + 1)
+
+
+@next_sequence.on(held_out_profile)
+def profile_without_the_next(search: Search) -> Any:
+    return (moved := moved_on(search)) and moved.profile()
+
+
+@next_sequence.on(sampling_weights)
+def weights_of_the_next(search: Search, profile: Rows) -> Any:
+    return (moved := moved_on(search)) and sampling_weights.solve(moved, profile)
+
+
 @sampling_weights.misconception(
     "These are the ratios themselves. The held-out sequence has just one site, so what must the "
     "weights of its windows add up to?"
@@ -97,6 +123,22 @@ def reaches_the_target(search: Search, given: list[int], *, first: int = 1) -> b
     return possible and search.sampler().score(starts) >= search.target_score - motifs.TIE
 
 
+def falls_short(search: Search, starts: list[int]) -> bool:
+    """Starts that reach the target if they count from 0 show another mistake."""
+    possible = are_starts(search.promoters, starts, search.site_width, both=False)
+    return possible and not any(reaches_the_target(search, starts, first=n) for n in (0, 1))
+
+
+below_target = problem.misconception(
+    "below_target",
+    "These sites score less than `target_score`. A run can get stuck, so restart from new random "
+    "starts until one reaches the target. If you thought that these did, check your score.",
+    shortcut=True,
+    always=False,
+)
+below_target.on(motif_starts, kind=RecognisedBy(falls_short))(lambda search: search.current_starts)
+
+
 @sampling_weights.follows_if
 def could_be_a_profile(search: Search, profile: Rows) -> bool:
     return resembles(as_array(profile), search.profile())
@@ -108,6 +150,9 @@ def could_be_weights(search: Search, weights: list[float]) -> bool:
     right = held_out_profile.solve(search)
     profiles = [right, *(wrong.solve(search) for wrong in held_out_profile.wrong_solutions)]
     profiles.append(right * motifs.column(search.promoter_background))
-    known = (search.sampler().ratios(profile, search.row) for profile in profiles)
+    known = [search.sampler().ratios(each, search.row) for each in profiles if each is not None]
+    if moved := moved_on(search):
+        ratios = search.sampler().ratios(moved.profile(), moved.row)
+        known += [ratios] * (len(ratios) == len(weights))
     close = any(np.abs(weights - each / each.sum()).sum() < 0.3 for each in known if each.any())
     return close and math.isclose(sum(weights), 1, abs_tol=0.01)

@@ -30,7 +30,8 @@ def profile_without(i: int, sites: list[str], a: float) -> Profile:
 
 
 current_sites = sites_at(promoters, current_starts, site_width)
-held_out_profile = profile_without(held_out - 1, current_sites, site_pseudocount)
+out = held_out % len(promoters) if makes("next_sequence") else held_out - 1
+held_out_profile = profile_without(out, current_sites, site_pseudocount)
 
 
 # %% sampling_weights
@@ -50,10 +51,10 @@ def weights_of(sequence: str, f: Profile, b: Background) -> list[float]:
     return [R * scale for R in ratios]
 
 
-sampling_weights = weights_of(promoters[held_out - 1], held_out_profile, promoter_background)
+sampling_weights = weights_of(promoters[out], held_out_profile, promoter_background)
 if makes("not_normalised"):
     sampling_weights = [
-        ratio(promoters[held_out - 1][k : k + site_width], held_out_profile, promoter_background)
+        ratio(promoters[out][k : k + site_width], held_out_profile, promoter_background)
         for k in range(len(sampling_weights))
     ]
 
@@ -121,6 +122,8 @@ def any_start(sequence: str) -> int:
 random.seed(1)
 if makes("no_pseudocount", "never_updated", "held_out_left_in", "even_background", "maximum_taken"):
     patience = 30
+elif makes("below_target"):
+    patience = 1
 else:
     patience = 15_000
 for turn in range(patience):

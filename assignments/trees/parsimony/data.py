@@ -193,12 +193,14 @@ def draw(rng: Generator, taxa: int = 8, columns: int = 80) -> Characters:
     require(20 <= columns <= 2000, "from 20 to 2,000 columns")
     trees = with_rivals(random_tree(rng, taxa), rng)
     true, lengths = trees[rng.integers(3)], random_lengths(rng, trees[0])
-    aligned, site = evolved(rng, true, lengths, columns), int(rng.integers(columns)) + 1
-    # The column that is worked by hand evolves fast, so that there is something to work out.
+    aligned, site = evolved(rng, true, lengths, columns), int(rng.integers(1, columns))
+    # The column that is worked by hand evolves fast, so that there is something to work out. So
+    # does the next, or a student who is out by one could not show that they know the method.
     fast = evolved(rng, trees[0], dict.fromkeys(lengths, 0.5), _CANDIDATES)
-    telling = telling_columns(trees[0], parsimony.encode(fast))
-    require(telling, "a column that needs both passes")
-    aligned = {n: s[: site - 1] + fast[n][telling[0]] + s[site:] for n, s in aligned.items()}
+    telling = telling_columns(trees[0], parsimony.encode(fast))[:2]
+    require(len(telling) == 2, "two columns that need both passes")
+    planted = {name: "".join(row[at] for at in telling) for name, row in fast.items()}
+    aligned = {n: s[: site - 1] + planted[n] + s[site + 1 :] for n, s in aligned.items()}
     data = Characters(aligned, DNA, site, trees[0], trees[1], trees[2], lengths)
     scores = sorted(map(data.score, trees))
     require(scores[0] == data.score(true) < scores[1], "the true tree to be the most parsimonious")

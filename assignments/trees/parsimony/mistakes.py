@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from biograde.assignments.trees.parsimony.problem import (
     reconstruct,
     site_log_likelihood,
 )
-from biograde.reference import parsimony
+from biograde.reference import parsimony, pruning
 from biograde.reference.parsimony import Join, Nodes, Sets, Tree, downward, fitch
 from biograde.reference.pruning import Rules
 
@@ -74,6 +75,30 @@ problem.misconception(
     "substitutions, and one can undo another. Put it into the Jukes-Cantor formula.",
     rules=Rules(change=lambda length, states: min(length, 1) / (states - 1)),
 )
+
+
+next_column = problem.misconception(
+    "next_column",
+    "You worked on the column after `site`. Columns count from 1 and Python's indices from 0, so "
+    "the letter is `aligned[name][site - 1]`.",
+)
+
+
+def moved_on(data: Characters) -> Characters | None:
+    is_last = data.site == len(next(iter(data.aligned.values())))
+    return None if is_last else replace(data, site=data.site + 1)
+
+
+@next_column.on(fitch_sets)
+def sets_of_next_column(data: Characters) -> Any:
+    return (moved := moved_on(data)) and fitch_sets.solve(moved)
+
+
+@next_column.on(site_log_likelihood)
+def likelihood_of_next_column(data: Characters) -> float | None:
+    if not (moved := moved_on(data)):
+        return None
+    return pruning.log_likelihood(data.tree_one, data.branch_lengths, moved.possible)
 
 
 @site_log_likelihood.misconception("This logarithm is to base 10. Use the natural one.", credit=0.5)
@@ -151,7 +176,8 @@ def could_be_fitch_sets(data: Characters, sets: dict[str, set[str]]) -> bool:
     """One slip spoils the sets above it too, so count the nodes at which the rule was broken."""
     own = {**data.column, **data.encoded(sets)}
     slips = sum(fitch(own[a], own[b])[0][0] != own[n][0] for n, (a, b) in data.tree_one.items())
-    return all(sets.values()) and (slips <= 1 or sets == fitch_sets.solve(data, join=union))
+    known = (wrong.solve(data) for wrong in fitch_sets.wrong_solutions)
+    return all(sets.values()) and (slips <= 1 or sets in known)
 
 
 @best_tree.also_right

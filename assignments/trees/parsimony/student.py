@@ -26,7 +26,8 @@ def go_up(tree: Tree, sequences: dict[str, str], column: int) -> tuple[Sets, int
     return {node: sets[node] for node in tree}, cost
 
 
-fitch_sets, _ = go_up(tree_one, aligned, site - 1)
+at = site if makes("next_column") else site - 1
+fitch_sets, _ = go_up(tree_one, aligned, at)
 
 
 # %% ancestral_states
@@ -78,9 +79,7 @@ def over_states(terms: list[float]) -> float:
     return max(terms) if makes("likeliest_history") else sum(terms)
 
 
-L = {
-    name: {a: float(a == sequence[site - 1]) for a in states} for name, sequence in aligned.items()
-}
+L = {name: {a: float(a == sequence[at]) for a in states} for name, sequence in aligned.items()}
 for node, children in tree_one.items():
     L[node] = {
         a: math.prod(
