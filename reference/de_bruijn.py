@@ -61,6 +61,9 @@ class DeBruijnGraph:
         >>> DeBruijnGraph(["CTTA", "ACCA", "TACC", "GGCT", "GCTT", "TTAC"]).assembly()
         'GGCTTACCA'
         """
+        # With no junction but the two ends there may be no choice, and then no need to back up.
+        if len(self.junctions) == 2 and len(self._contigs) == 1:
+            return self._contigs[0]
         for start in self.starts[:1]:
             # The walk falls short if the graph is in several pieces.
             if len(spelled := self.walk(start)) == len(start) + self.size:
@@ -73,6 +76,10 @@ class DeBruijnGraph:
         >>> DeBruijnGraph(["ATG", "ATG", "TGT", "TGG", "CAT", "GGA", "GAT", "AGA"]).contigs()
         ['AGA', 'ATG', 'ATG', 'CAT', 'GAT', 'TGGA', 'TGT']
         """
+        return sorted(self._contigs)
+
+    @cached_property
+    def _contigs(self) -> list[str]:
         inner = self.exits.copy()
         leaving = [(node, base) for node in self.junctions for base in inner.pop(node, "")]
 
@@ -86,7 +93,7 @@ class DeBruijnGraph:
         found = [extended(node, base) for node, base in leaving]
         while inner:
             found.append(extended(*inner.popitem()))
-        return sorted(found)
+        return found
 
 
 def assemblies(kmers: list[str]) -> Iterator[str]:

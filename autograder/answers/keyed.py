@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from math import prod
+from operator import is_
 from typing import Any
 
 from .arrays import Vector, first_misfit, read_all
@@ -36,7 +37,8 @@ class Dict(Kind):
         entries = self._entries(container(value, self.describe()))
         if entries is None:
             raise not_a(self.describe(), value)
-        return dict(zip(entries, read_all(self.of, list(entries.values()))))
+        read = read_all(self.of, list(entries.values()))
+        return entries if all(map(is_, read, entries.values())) else dict(zip(entries, read))
 
     def _entries(self, entries: Any) -> dict[str, Any] | None:
         """A list of pairs and a table of two columns are dicts too."""

@@ -98,9 +98,7 @@ class _Converter:
             if _all_finite(value):
                 return list(value)
             return [self.convert(item, depth + 1) for item in value]
-        if exact is dict and all(
-            type(key) is str and key.isalnum() and len(key) < 99 for key in value
-        ):
+        if exact is dict and _all_words(value):
             self.spend(len(value))
             if _all_finite(value.values()):
                 return dict(value)
@@ -167,6 +165,11 @@ class _Converter:
 
 def key_text(plain: Any) -> str:
     return ",".join(map(str, plain)) if isinstance(plain, list) else str(plain)
+
+
+def _all_words(keys: Any) -> bool:
+    """Most keys are short words, which need no conversion one by one."""
+    return set(map(type, keys)) == {str} and max(map(len, keys)) < 99 and "".join(keys).isalnum()
 
 
 def _all_finite(items: Any) -> bool:
