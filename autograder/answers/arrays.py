@@ -17,6 +17,7 @@ from .labels import (
     container,
     in_order,
     is_container,
+    is_counter,
     is_numbered,
     items,
     loose,
@@ -24,6 +25,7 @@ from .labels import (
     without,
 )
 from .numeric import Number
+from .plain import MAX_ITEMS
 
 _ENCLOSED = re.compile(r"[\]}],?\s{0,20}[\]}]$")
 _NAMED_ROW = re.compile(r"""["']?(\w+)["']? ?[:=| \t]""")
@@ -64,7 +66,7 @@ class Vector(Kind):
         labels = self.keys
         if labels and isinstance(value, dict) and tuple(value) == labels:
             return dict(zip(labels, read_all(self.of, list(value.values()))))
-        entries = self._unpack(value)
+        entries = self._elements(value) or self._unpack(value)
         if getattr(self.of, "letters", "") and isinstance(entries, list) and len(entries) == 1:
             word = str(entries[0])  # Single letters need nothing between them.
             entries = list(word) if word.isalpha() else entries
@@ -79,6 +81,23 @@ class Vector(Kind):
             found = dict(zip(labels, self._in_order(entries)))
         keys = [label for label in labels if label in found or not self.subset]
         return dict(zip(keys, read_all(self.of, [found.get(key) for key in keys])))
+
+    def _elements(self, value: Any) -> list[str]:
+        """Each member of a Counter as often as it is counted, or none if this is no Counter."""
+        if not self.any_order or self.labels or not is_counter(value):
+            return []
+        total = sum(value.values())
+        # A Series of whole numbers is keyed by its positions, and so looks much the same.
+        if is_numbered(value) and (self.count is None or set(map(int, value)) == set(range(total))):
+            return []
+        if total > MAX_ITEMS or (len(value) == self.count != total):
+            return []
+        try:
+            for member in value:
+                self.of.read(member)
+        except Unreadable:
+            return []
+        return list(Counter(value).elements())
 
     def _unpack(self, value: Any) -> list[Any] | dict[str, Any]:
         entries = value if is_container(value) else container(value, self.describe())
@@ -174,7 +193,7 @@ class Vector(Kind):
         elif len(labels) <= _FEW:
             shape = "a dict with the keys " + ", ".join(f'"{label}"' for label in labels)
         else:
-            shape = "a list or array in the data's order, or a dict keyed by name"
+            shape = f"a dict keyed by name, or a list or array in the order {listed(labels, _FEW)}"
         return f"{shape}; each entry {self.of.describe()}"
 
     def show(self, value: Any) -> str:
@@ -411,9 +430,9 @@ def first_misfit(of: Kind, entries: Any) -> str:
     return next(filter(None, map(of.misfit, unusual)), "")
 
 
-def listed(labels: tuple[str, ...]) -> str:
+def listed(labels: tuple[str, ...], most: int = 30) -> str:
     shown = [label.strip() or "a blank" for label in labels]
-    return ", ".join(shown if len(shown) <= 30 else [*shown[:3], "…", shown[-1]])
+    return ", ".join(shown if len(shown) <= most else [*shown[:3], "…", shown[-1]])
 
 
 def _unlabelled(rows: Any, labels: tuple[str, ...], width: int) -> Any:

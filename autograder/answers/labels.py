@@ -116,6 +116,10 @@ def is_container(value: Any) -> bool:
     return isinstance(value, (list, dict)) and not is_opaque(value)
 
 
+def is_counter(value: Any) -> bool:
+    return isinstance(value, dict) and all(type(n) is int and n >= 0 for n in value.values())
+
+
 def by_column(
     entries: Any, match: Matcher, columns: Collection[str], width: int
 ) -> dict[str, Any] | None:

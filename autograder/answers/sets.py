@@ -9,7 +9,7 @@ from typing import Any
 
 from .choices import Choice
 from .kind import Kind, Labels, Size, Unreadable, names, net_share, not_a, single, tally
-from .labels import by_column, container, is_container, items, respelled, unpack
+from .labels import by_column, container, is_container, is_counter, items, respelled, unpack
 from .numeric import Number
 
 
@@ -40,7 +40,8 @@ class Set(Kind):
     def _entries(self, value: Any) -> Any:
         entries = container(value, self.describe())
         if self._member.nested:
-            return [entry for _, entry in items(entries)]
+            # A Counter holds its members as keys.
+            return list(entries) if is_counter(entries) else [entry for _, entry in items(entries)]
         if isinstance(self._member, Choice):
             match = self._member.match
             if isinstance(entries, dict) and not all(map(match, entries)):

@@ -17,6 +17,7 @@ from support.answers import credit, differences, read, seeded, short_of_full
 
 from biograde import Dict, Graph, Letters, Number, Positions, Record, Set, Text, Vector, YesNo
 from biograde.autograder.answers.kind import Unreadable
+from biograde.autograder.answers.plain import to_plain
 from biograde.autograder.answers.printed import from_printed
 
 seeds = given(st.integers(0, 10**6))
@@ -217,3 +218,13 @@ def test_parallel_undirected_edges_and_loops():
 def test_what_is_no_graph(value):
     with pytest.raises(Unreadable):
         Graph(repeats=True, nodes="ab").read(value)
+
+
+def test_a_counter_is_a_multiset_where_order_does_not_matter():
+    sums = Vector(Number(places=3), size=3, any_order=True)
+    for members in ([1.5, 1.5, 2.0], [7, 9, 9], [1, 2, 3]):
+        assert sums.read(to_plain(Counter(members))) == members
+    assert sums.read({"2": 1, "0": 1, "1": 1}) == [1, 1, 1]
+    assert sums.read({"5": 7, "3": 9, "4": 9}) == sums.read({"a": 7, "b": 9, "c": 9}) == [7, 9, 9]
+    pairs = Set(of=Vector(Number(), size=2))
+    assert pairs.read(to_plain(Counter([(1, 2), (1, 2), (3, 4)]))) == {(1, 2), (3, 4)}
