@@ -13,8 +13,11 @@ from biograde.assignments.files.expression import MAX_READING
 from biograde.assignments.files.formats import TABLE, expect_format
 
 _LABEL = re.compile(
-    r"(?i)(gene|probe|point|cell|sample|row)?[\W_]*(id|name|symbol|no\.?)?|index|label|class|cluster"
+    r"(?i)(entrez|ncbi|ensembl|hgnc)?[\W_]*(gene|probe(set)?|point|cell|sample|row|locus)?[\W_]*"
+    r"(id|name|symbol|no\.?|number)?|.*[\W_](id|name)|index|label|class|cluster|accession"
 )
+_AXIS = re.compile(r"[^\W\d]|.*\d.*")
+_FEW = 4
 _TOP = 50
 
 
@@ -37,6 +40,10 @@ def read_points(path: Path) -> NDArray[np.float64]:
     for row in body:
         if any(map(cells.is_number, row.cells[width:])):
             raise fault(path, row, f"{len(row.cells)} cells, but the first row has {width}.")
+    if _may_be_names(header, body, columns):
+        heading = quoted(header.cell(0)) if header.cells else "the first column"
+        cause = f"{heading} could hold the points' names or a coordinate."
+        raise fault(path, body[0], f"{cause} Head it id, or x if it is a coordinate.")
     chosen = [Row(row.number, [row.cell(column) for column in columns]) for row in body]
     points = cells.numbers(path, chosen, len(columns))
     if not (usable := np.abs(points) <= MAX_READING).all():
@@ -67,6 +74,14 @@ def _split(path: Path, rows: list[Row]) -> tuple[Row, list[Row]]:
         cause = f"{quoted(' '.join(body[0].cells))} could be a point or a heading."
         raise fault(path, body[0], f"{cause} Make the first row a header of words, such as x, y.")
     return Row(0, []), body
+
+
+def _may_be_names(header: Row, body: list[Row], columns: list[int]) -> bool:
+    """A first column of whole numbers that all differ, beside columns of decimals."""
+    if columns[0] or len(columns) < 2 or len(body) <= _FEW or _AXIS.fullmatch(header.cell(0)):
+        return False
+    whole = [all(row.cell(at).lstrip("-").isdecimal() for row in body[:_TOP]) for at in columns]
+    return whole[0] and not any(whole[1:]) and len({row.cell(0) for row in body}) == len(body)
 
 
 def _filled(row: Row) -> int:

@@ -54,6 +54,8 @@ class Problem:
         self.parts: dict[str, Part] = {}
         self.automatic: list[AutomaticPart] = []
         self.misconceptions: list[Misconception] = []
+        self.exercises: dict[str, str] = {}
+        """The parts whose input `read` makes up, each with any size by which a user can give it."""
         self.place = callers_place()
         """The file and line that word the introduction."""
         self.source = Path(self.place.rpartition(", line ")[0])
@@ -184,6 +186,13 @@ class Problem:
         declared.place, declared.formerly = callers_place(), formerly
         self.misconceptions.append(declared)
         return declared
+
+    def exercise(self, part: ValuePart, *, unless: str = "") -> None:
+        """Have `solve FILE` leave out a part whose input is not in the file, but made up by `read`.
+
+        It is kept if the size `unless` is set.
+        """
+        self.exercises[part.id] = unless
 
     def check_misconceptions(self) -> None:
         """Raise AuthorError for one that could never be named, as after a misspelt rule."""

@@ -36,6 +36,12 @@ def test_published_examples(solve):
     assert reads["assembled"] == "GGCTTACCA" and reads["contigs"] == ["GGCTTACCA"]
 
 
+def test_solve_answers_nothing_about_input_that_the_user_did_not_give(solve):
+    assert "word_starts" not in solve("kmers", "ACGTTGCATG")[0]
+    assert list(solve("bwt", "abaaba")[0]) == ["suffix_array", "bwt", "lf_mapping"]
+    assert solve("bwt", "abaaba", "pattern=ba")[0]["search_ranges"] == [[1, 5], [5, 7]]
+
+
 def test_no_word_spans_two_records_or_an_unknown_base(solve):
     words, _ = solve("kmers", ">a\nAACNGT\n>b\nAAR\n", "k=2", "mismatches=0")
     assert words["kmer_counts"] == {"AA": 2, "AC": 1, "GT": 1}

@@ -176,6 +176,7 @@ def median_of_ratios(counts: Counts, *, estimate: Rule = reference.size_factors)
     return estimate(counts)
 
 
+problem.exercise(pilot_factors)
 problem.written(
     "volcano_plot",
     r"""Draw a **volcano plot** with matplotlib: a point for every gene, with its log fold change

@@ -151,6 +151,8 @@ def count_matches(last: str, patterns: list[str], *, as_read: Rewrite = str) -> 
     return [index.count(as_read(pattern)) for pattern in patterns]
 
 
+problem.exercise(search_ranges, unless="pattern")
+problem.exercise(inverted)
 problem.written(
     "why_lf_works",
     """Why do the copies of one letter stand in the same order in the first column as in the last?

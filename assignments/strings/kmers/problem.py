@@ -124,3 +124,6 @@ def find_clumps(sequence: str, k: int, window: int, times: int) -> set[str]:
     longer than the sequence. Counting each stretch afresh is too slow: go through the sequence
     once."""
     return kmers.clumps(sequence, k, window, times)
+
+
+problem.exercise(word_starts)

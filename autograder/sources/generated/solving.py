@@ -23,7 +23,7 @@ def section_to_solve(
     file: Path | None,
     seed: int | None,
 ) -> Section:
-    """With no `parts`, all of them."""
+    """With no `parts`, all of them but those on input that a user's file does not hold."""
     problem.check_sizes(sizes, has_file=bool(file))
     whole = Section.whole(problem, sizes=sizes, file=file, sampled=bool(file) and seed is not None)
     values = [part.id for part in whole.asked_of(ValuePart)]
@@ -32,7 +32,9 @@ def section_to_solve(
             raise InputError(f"{problem.name}: {unknown('part with a value', part, values)}")
     if sizes and not file and seed is None and problem.original:
         raise InputError("--set needs a FILE or a --seed: the original data has its own sizes.")
-    return replace(whole, asked=tuple(p for p in whole.asked if p.id in parts or not parts))
+    exercises = problem.exercises if file and seed is None else {}
+    wanted = parts or [id for id in problem.parts if id not in exercises or exercises[id] in sizes]
+    return replace(whole, asked=tuple(part for part in whole.asked if part.id in wanted))
 
 
 def key_to_solve(section: Section, seed: int | None) -> Key:

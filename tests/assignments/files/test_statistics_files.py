@@ -81,3 +81,14 @@ def test_counts_keep_their_samples_names_and_lose_the_tallies(saved):
 def test_a_bad_file_is_refused_with_its_cause(saved, read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(saved(text))
+
+
+@pytest.mark.parametrize("heading", ["entrez", "ENTREZID", "entrezgene_id", "orf_id", "orf", "x"])
+def test_numbers_that_name_genes_are_never_clustered(tmp_path, heading):
+    rows = "".join(f"{7001 + n},0.{n}5,-1.5\n" for n in range(6))
+    (file := tmp_path / "points.csv").write_text(f"{heading},t0,t1\n{rows}", encoding="utf-8")
+    if heading == "orf":
+        with pytest.raises(InputError, match="names or a coordinate"):
+            read_points(file)
+    else:
+        assert read_points(file).shape == (6, 3 if heading == "x" else 2)
