@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from biograde.autograder.answers.printed import from_printed
+from biograde.autograder.answers.printed import decimals_kept, from_printed
 from biograde.autograder.course.assignment import Assignment
 from biograde.autograder.errors import InputError
 from biograde.autograder.gradebook import releases
@@ -46,7 +46,8 @@ def check(
     problem: ProblemVariant, typed: Mapping[str, str], *, solutions: bool
 ) -> dict[str, feedback.Item]:
     """Feedback on each question that was tried."""
-    answers = Answers(Outcome({id: [from_printed(text)] for id, text in typed.items() if text}))
+    outcome = Outcome({id: [from_printed(text)] for id, text in typed.items() if text})
+    answers = Answers(outcome, decimals={id: decimals_kept(text) for id, text in typed.items()})
     marks: dict[str, Mark] = {}
     scores = {}
     for question in typeable(problem):

@@ -21,6 +21,8 @@ class Answers(Struct, frozen=True):
     """For the student: where the run differed from one in Jupyter."""
     hints: dict[str, str] = {}
     """For a part without an answer, the likely reason."""
+    decimals: dict[str, int] = {}
+    """In practice, for a value that was pasted: how many decimals its printing kept."""
 
     def code_digest(self, part: str) -> str:
         """It changes with a part's code, and with what that code gave."""

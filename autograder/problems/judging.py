@@ -109,6 +109,11 @@ class Judge:
     def is_accepted(self, given: Any) -> bool:
         return bool(self.part.checker and self.ask(self.part.checker, given))
 
+    def is_explained(self, given: Any, mistake: WrongSolution, wrong: Any) -> bool:
+        """Whether the answer shows the mistake, whose own answer here is `wrong`."""
+        kind = mistake.kind.for_data(self.data) if mistake.kind else self.kind
+        return kind.credit(given, wrong) == 1 or self.is_accepted_under(mistake, given)
+
     def is_accepted_under(self, mistake: WrongSolution, given: Any) -> bool:
         """Whether the answer is right by the mistake's rules, under any tie-break."""
         checker = self.part.checker

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
@@ -16,7 +16,7 @@ from biograde.autograder.problems.files import Contents, File, no_contents
 from biograde.autograder.problems.forms import declared_type
 from biograde.autograder.problems.hooks import Solver, signature
 from biograde.autograder.problems.judging import Judge
-from biograde.autograder.problems.misconceptions import WrongSolution
+from biograde.autograder.problems.misconceptions import Misconception, WrongSolution
 from biograde.autograder.problems.parts import ValuePart
 from biograde.autograder.problems.section import Section
 
@@ -76,14 +76,15 @@ class PartKey(Judge):
     def given(self, earlier: Earlier) -> "PartKey":
         return PartKey(self.part, self.kind, self.data, self.followed, earlier)
 
-    def call(self, hook: Solver) -> Any:
+    def call(self, hook: Solver, **rules: Any) -> Any:
         """A hook may leave out the earlier answers that it does not need."""
         taken = signature(hook).taken(self.part.parameters)
         answers = [
             key.for_author(answer, declared_type(hook, n) or declared_type(self.part.solve, n))
             for n, key, answer in zip(range(1, taken), self.followed, self.earlier, strict=False)
         ]
-        return run_hook(hook, self.part.id, [self.data, *answers][:taken])
+        swapped = partial(hook, **rules) if rules else hook
+        return run_hook(swapped, self.part.id, [self.data, *answers][:taken])
 
     @cached_property
     def mistakes(self) -> dict[WrongSolution, Any]:
@@ -121,12 +122,23 @@ class PartKey(Judge):
     def diagnose_carried(self, given: Any) -> list[WrongSolution]:
         return self._matching(given, self.carried)
 
-    def _matching(self, given: Any, made: Mapping[WrongSolution, Any]) -> list[WrongSolution]:
-        def kind(mistake: WrongSolution) -> Kind:
-            return mistake.kind.for_data(self.data) if mistake.kind else self.kind
+    def diagnose_repeated(self, given: Any, made: Sequence[Misconception]) -> list[WrongSolution]:
+        """Those of a student's earlier mistakes that, all made again here, give this answer."""
+        taken = signature(self.part.solve).rules
+        again = [each for each in made if each.rules.keys() & taken]
+        rules = {name: rule for each in again for name, rule in each.rules.items() if name in taken}
+        if not rules:
+            return []
+        solve = self.part.solve
+        # No solution was written for these rules together.
+        with suppress(Exception), np.errstate(all="ignore"):
+            if self.kind.credit(given, self.standard(self.call(solve, **rules))) == 1:
+                shortcuts = [each for each in again if each.shortcut]
+                return [
+                    each.solved_by(self.part, partial(solve, **rules))
+                    for each in shortcuts or again
+                ]
+        return []
 
-        return [
-            each
-            for each, wrong in made.items()
-            if kind(each).credit(given, wrong) == 1 or self.is_accepted_under(each, given)
-        ]
+    def _matching(self, given: Any, made: Mapping[WrongSolution, Any]) -> list[WrongSolution]:
+        return [each for each, wrong in made.items() if self.is_explained(given, each, wrong)]

@@ -66,7 +66,7 @@ class Misconception:
         """Solve these parts in the wrong way, with a function of the solution's parameters.
 
         It returns None on data where the mistake cannot be made. `kind` is a looser answer type
-        by which to recognise the mistake in a value, such as a tree without its root. The other
+        by which to recognise the mistake, such as a tree without its root. The other
         options replace the misconception's own, in these parts.
         """
         _check_credit(self.name, credit or 0)
@@ -76,7 +76,7 @@ class Misconception:
         def register(solve: S) -> S:
             for part in parts:
                 check_parameters(part.id, solve, part.parameters)
-                self._written[part.id] = replace(self._in(part, solve), **stated)
+                self._written[part.id] = replace(self.solved_by(part, solve), **stated)
             return solve
 
         return register
@@ -89,9 +89,9 @@ class Misconception:
         swapped = {name: self.rules[name] for name in rules if name in self.rules}
         if not swapped or (self.only is not None and part.id not in self.only):
             return None
-        return replace(self._in(part, partial(part.solve, **swapped)), rules=swapped)
+        return replace(self.solved_by(part, partial(part.solve, **swapped)), rules=swapped)
 
-    def _in(self, part: SolvedPart, solve: Callable[..., Any]) -> WrongSolution:
+    def solved_by(self, part: SolvedPart, solve: Callable[..., Any]) -> WrongSolution:
         required = self.always and part.id not in self.sometimes
         return WrongSolution(
             self.name, self.hint, solve, required, None, self.credit, self.shortcut

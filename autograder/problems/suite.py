@@ -139,8 +139,7 @@ class Suite:
 
     def _explains(self, mistake: WrongSolution, given: list[Any]) -> bool:
         return all(
-            result is not None
-            and (case.kind.credit(result, wrong) == 1 or case.is_accepted_under(mistake, result))
+            result is not None and case.is_explained(result, mistake, wrong)
             for case, result, wrong in zip(self.hidden, given, self.mistakes[mistake], strict=True)
             if wrong is not None
         )

@@ -1,5 +1,6 @@
 """Known mistakes, and what may be followed from."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -23,6 +24,7 @@ from biograde.reference.kmeans import Clusters, Floats, Move
 
 PATIENCE = 30
 """A wrong step may never settle."""
+ANY_ORDER = replace(CENTRES, any_order=True)
 
 
 def moving_at_once(points: Floats, start: Floats) -> Floats:
@@ -48,6 +50,10 @@ def to_medians(points: Floats, start: Floats) -> Floats:
 
 def to_the_end(profiles: Profiles, *, move: Move) -> Floats:
     return kmeans.lloyd(profiles.points, profiles.start_centres, PATIENCE, move)
+
+
+def backwards(solve: Callable[..., Floats]) -> Callable[..., Floats]:
+    return lambda *given: solve(*given)[::-1]
 
 
 WRONG_STEPS = {
@@ -100,6 +106,23 @@ one_step.on(lloyd)(lambda points, start_centres: kmeans.step(points, start_centr
 steps_ignored.on(centres_after_two)(centres.solve)
 steps_ignored.on(lloyd)(lambda points, start_centres: kmeans.lloyd(points, start_centres))
 
+reordered = problem.misconception(
+    "centres_reordered",
+    "These are the right centres in another order. Keep each in the row of `start_centres` that "
+    "it began in, since a cluster is known by its centre's number.",
+    always=False,
+    credit=0.75,
+)
+for part in (centres_after_two, centres, lloyd):
+    reordered.on(part, kind=ANY_ORDER)(backwards(part.solve))
+
+problem.misconception(
+    "too_few_decimals",
+    "These centres are right as far as they go, but have fewer decimals than were asked for.",
+    always=False,
+    places=2,
+)
+
 
 @clusters.misconception("You numbered the centres from 1. Here the first is 0.", credit=0.75)
 def numbered_from_one(profiles: Profiles, centres: Rows) -> Clusters:
@@ -132,7 +155,7 @@ def summed(profiles: Profiles, centres: Rows) -> float:
 @better_centres.misconception(
     "These are the centres of the first run again. Do two of them share one group of genes, while "
     "another is stretched over two groups? Start with the centres far apart.",
-    kind=replace(CENTRES, any_order=True),
+    kind=ANY_ORDER,
     shortcut=True,
 )
 def same_optimum(profiles: Profiles) -> Floats:

@@ -78,24 +78,26 @@ def distortion(profiles: Profiles, centres: Rows) -> float:
 
 
 @problem.part(CENTRES, points=2, title="Escape a local optimum", without=LIBRARY)
-def better_centres(profiles: Profiles) -> Floats:
+def better_centres(profiles: Profiles, *, places: int | None = None) -> Floats:
     """Lloyd's algorithm stops when no step helps, which need not be at the best clustering. Plot
     your clusters, and see what went wrong. Then run it from other starts of your choice. Give
     {{ data.k }} centres at which it has converged, each with at least one point, whose distortion
     is at most 80% of that of the run from `start_centres`. Any such centres are right, in any
-    order."""
+    order. Let the run converge on unrounded centres; you may round them once it has."""
     best = min(profiles.restarts, key=lambda each: kmeans.distortion(profiles.points, each))
     require(is_better(profiles, best.tolist()), "a restart that lowers the distortion by a fifth")
-    return best
+    return best if places is None else best.round(places)
 
 
 @better_centres.accepts
-def is_better(profiles: Profiles, answer: Rows) -> bool:
+def is_better(profiles: Profiles, answer: Rows, *, places: int | None = None) -> bool:
+    """With `places`, whether they are such centres rounded to so many decimals, or fewer."""
     points, given = profiles.points, np.array(answer)
     require(np.abs(given).max() < 1e100, "centres whose distances can be squared")
     members = kmeans.nearest(points, given)
     means = kmeans.means(points, members, given)
-    has_converged = np.abs(means - given).max() <= Number(places=3).margin(0)
+    written = (n for n in range(1, (places or 0) + 1) if (given == given.round(n)).all())
+    has_converged = np.abs(means - given).max() <= Number(places=next(written, 3)).margin(0)
     is_lower = kmeans.distortion(points, means) <= BETTER * profiles.distortion > 0
     return bool(has_converged and is_lower and len(np.unique(members)) == profiles.k)
 

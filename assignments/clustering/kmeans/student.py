@@ -49,9 +49,13 @@ elif makes("steps_ignored"):
     centres_after_two = converge(points, start_centres)
 else:
     centres_after_two = improve(points, improve(points, start_centres))
+if makes("centres_reordered"):
+    centres_after_two = np.roll(centres_after_two, 1, axis=0)
 
 # %% centres
 centres = improve(points, start_centres) if makes("one_step") else converge(points, start_centres)
+if makes("centres_reordered"):
+    centres = np.roll(centres, 1, axis=0)
 
 # %% clusters
 gaps = np.linalg.norm(points[:, None] - centres, axis=2)
@@ -73,6 +77,8 @@ else:
     shuffler = np.random.default_rng(1)
     tries = [shuffler.choice(points, len(centres), replace=False) for _ in range(60)]
     better_centres = converge(points, min(tries, key=misfit))
+if makes("too_few_decimals"):
+    better_centres = better_centres.round(2)
 
 # %% responsibilities
 weights = np.exp(-stiffness * costs[:5])
@@ -91,4 +97,4 @@ def lloyd(points: Any, start_centres: Any, steps: int) -> Any:
     means = start_centres
     for _ in range(1 if makes("one_step") else steps):
         means = improve(points, means)
-    return means
+    return np.roll(means, 1, axis=0) if makes("centres_reordered") else means

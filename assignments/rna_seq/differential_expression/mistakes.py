@@ -1,13 +1,17 @@
 """Known mistakes, and what may be followed from."""
 
+from itertools import compress
+
 import numpy as np
 
 from biograde.assignments.rna_seq.differential_expression.data import Counts, Experiment
 from biograde.assignments.rna_seq.differential_expression.problem import (
     ByName,
+    Results,
     changed_genes,
     log_fold_changes,
     median_of_ratios,
+    p_values,
     problem,
     results,
     size_factors,
@@ -15,6 +19,7 @@ from biograde.assignments.rna_seq.differential_expression.problem import (
 )
 from biograde.reference import differential_expression as reference
 from biograde.reference.differential_expression import Floats, logged
+from biograde.reference.multiple_testing import adjusted, at_most
 
 
 def over_arithmetic_means(counts: Counts) -> Floats:
@@ -156,6 +161,26 @@ problem.misconception(
     shortcut=True,
     adjust=lambda p: np.minimum(1, p * len(p)),
 )
+among_few = problem.misconception(
+    "only_genes_of_interest",
+    "You adjusted the p-values of `genes_of_interest` alone. Every gene in the file was tested, "
+    "so all of them take part in the ranking, and any of them may respond. Pick rows afterwards.",
+    always=False,
+)
+
+
+@among_few.on(results)
+def adjusted_among_few(experiment: Experiment, factors: ByName, changes: ByName) -> Results:
+    table = results.solve(experiment, factors, changes)
+    few = adjusted(np.array([row["p"] for row in table.values()]))
+    return {gene: table[gene] | {"p_adjusted": q} for gene, q in zip(table, few, strict=True)}
+
+
+@among_few.on(changed_genes)
+def chosen_among_few(experiment: Experiment, factors: ByName) -> set[str]:
+    p = p_values(experiment, (*factors.values(),), np.divide, welch_on_logs)
+    passes = at_most(adjusted(p[experiment.rows_of_interest]), experiment.fdr)
+    return set(compress(experiment.genes_of_interest, passes))
 
 
 def close(own: ByName, known: Floats, tolerance: float) -> float:

@@ -77,6 +77,9 @@ elif makes("bonferroni_correction"):
 else:
     gene_q = stats.false_discovery_control(gene_p)
 tests = pd.DataFrame({"log2_fold_change": every_change, "p": gene_p, "p_adjusted": gene_q})
+if makes("only_genes_of_interest"):
+    tests = tests.loc[genes_of_interest]
+    tests["p_adjusted"] = stats.false_discovery_control(tests["p"])
 results = tests.loc[genes_of_interest]
 
 # %% changed_genes
@@ -91,7 +94,7 @@ def median_of_ratios(counts: Any) -> Any:
 # %% volcano_plot
 import matplotlib.pyplot as plt
 
-for label, rows in tests.groupby(np.where(gene_q <= fdr, "responds", "no evidence")):
+for label, rows in tests.groupby(np.where(tests["p_adjusted"] <= fdr, "responds", "no evidence")):
     plt.scatter(rows["log2_fold_change"], -np.log10(rows["p"]), s=6, label=label)
 plt.xlabel("log2 fold change")
 plt.ylabel("-log10 p")

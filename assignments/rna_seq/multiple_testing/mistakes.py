@@ -1,11 +1,18 @@
 """Known mistakes, and what may be followed from."""
 
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Self
+
 import numpy as np
 
+from biograde import Number, Vector
 from biograde.assignments.rna_seq.multiple_testing.data import Screen
 from biograde.assignments.rna_seq.multiple_testing.problem import (
+    Adjustment,
     ByGene,
     adjusted_p_values,
+    bh_adjust,
     bh_discoveries,
     bonferroni_discoveries,
     expected_false_positives,
@@ -13,6 +20,31 @@ from biograde.assignments.rna_seq.multiple_testing.problem import (
     uncorrected_fdr,
 )
 from biograde.reference.multiple_testing import Floats, Mask, adjusted, at_most, lines
+
+
+@dataclass(frozen=True)
+class HoweverTiedOrCapped(Vector):
+    """Equal p-values may take their ranks in any order, and a value over 1 may be cut to 1."""
+
+    p: tuple[float, ...] = ()
+
+    def for_data(self, data: Any) -> Self:
+        return replace(self, p=tuple(data.p_values))
+
+    def credit(self, given: Any, expected: Any) -> float:
+        return super().credit(self._standard(given), self._standard(expected))
+
+    def _standard(self, answer: Any) -> list[float]:
+        values = answer.values() if isinstance(answer, dict) else answer
+        capped = (-1 if q is None else min(q, 1) for q in values)
+        return [q for _, q in sorted(zip(self.p, capped, strict=True))]
+
+
+def wrong_adjustment(name: str, hint: str, adjust: Adjustment, **options: Any) -> None:
+    mistake = problem.misconception(name, hint, **options)
+    for part in (adjusted_p_values, bh_adjust):
+        kind = HoweverTiedOrCapped(Number(figures=3))
+        mistake.on(part, kind=kind)(partial(part.solve, adjust=adjust))
 
 
 def places(p: Floats) -> np.typing.NDArray[np.intp]:
@@ -75,19 +107,19 @@ def each_on_its_own(screen: Screen) -> set[str]:
     return screen.named(under_own_line(screen))
 
 
-problem.misconception(
+wrong_adjustment(
     "no_running_minimum",
     r"You gave each gene its own $m\,p / \text{rank}$, so a smaller p-value can end up with a "
     "larger adjusted one. Go from the largest p-value down, and carry the least value so far.",
     adjust=own_levels,
 )
-problem.misconception(
+wrong_adjustment(
     "running_maximum",
     "You put the values in order by raising the later ones. A gene gets in when any later rank "
     "passes, so a later value can only lower an earlier one.",
     adjust=running_maximum,
 )
-problem.misconception(
+wrong_adjustment(
     "ranks_from_zero",
     "Your ranks start at 0, as Python's indices do. The smallest p-value has rank 1, so the "
     "largest has rank $m$ and is left as it is.",
@@ -101,13 +133,22 @@ problem.misconception(
     credit=0.5,
     adjust=lambda p: np.sort(adjusted(p)),
 )
-problem.misconception(
+wrong_adjustment(
     "bonferroni_adjusted",
     "You multiplied every p-value by $m$, which is Bonferroni's adjustment. Here the factor "
     "shrinks as the rank grows.",
     shortcut=True,
     adjust=lambda p: np.minimum(1, p * len(p)),
 )
+
+
+@uncorrected_fdr.misconception(
+    "That is the largest unadjusted p-value on the colleague's list. The rule reports a gene once "
+    "the level reaches its *adjusted* p-value.",
+    always=False,
+)
+def largest_unadjusted(screen: Screen) -> float:
+    return float(screen.p_values[at_most(screen.p_values, screen.alpha)].max())
 
 
 @uncorrected_fdr.follows_if

@@ -56,6 +56,8 @@ adjusted_p_values = step_up(p_values)
 
 # %% uncorrected_fdr
 uncorrected_fdr = max(q for p, q in zip(p_values, adjusted_p_values, strict=True) if p <= alpha)
+if makes("largest_unadjusted"):
+    uncorrected_fdr = max(p for p in p_values if p <= alpha)
 
 
 # %% bh_adjust

@@ -12,7 +12,13 @@ from biograde.assignments.strings.assembly.problem import (
     path_ends,
     problem,
 )
-from biograde.assignments.strings.assembly.walks import EULERIAN, FROM_FIRST_READ, UNSPLICED, Walk
+from biograde.assignments.strings.assembly.walks import (
+    EULERIAN,
+    FROM_FIRST_READ,
+    MERGED,
+    UNSPLICED,
+    Walk,
+)
 from biograde.assignments.strings.data import SLIP
 from biograde.reference.de_bruijn import DeBruijnGraph
 from biograde.reference.kmers import kmers
@@ -34,10 +40,21 @@ def edges_reversed(data: Reads) -> list[tuple[str, str]]:
     return [edge[::-1] for edge in de_bruijn.solve(data)]
 
 
+@de_bruijn.misconception(
+    "Each of your nodes has just one edge out. In a dict such as `{prefix: suffix}`, a later edge "
+    "replaces an earlier one from the same node. Keep a list of suffixes for each prefix.",
+    always=False,
+)
+def edges_overwritten(data: Reads) -> dict[str, str]:
+    return dict(de_bruijn.solve(data))
+
+
 repeats_merged = problem.misconception(
     "repeats_merged",
     "You kept a repeated $k$-mer only once, as a set would. The genome passes along that edge once "
-    "for each copy, so both the graph and the list of contigs need every copy.",
+    "for each copy, so the graph, the walk and the list of contigs all need every copy.",
+    sometimes=[assembled, assemble],
+    walk=MERGED,
 )
 repeats_merged.on(de_bruijn)(lambda data: set(de_bruijn.solve(data)))
 repeats_merged.on(contigs, credit=SLIP)(lambda data: DeBruijnGraph(set(data.edges)).contigs())

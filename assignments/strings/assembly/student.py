@@ -30,6 +30,8 @@ graph = build(sorted(set(reads)) if makes("repeats_merged") else reads)
 de_bruijn = [(node, target) for node in graph for target in graph[node]]
 if makes("edges_reversed"):
     de_bruijn = [(target, node) for node, target in de_bruijn]
+if makes("edges_overwritten"):
+    de_bruijn = list({read[:-1]: read[1:] for read in reads}.items())
 if makes("kmers_as_nodes"):
     de_bruijn = [(a, b) for a in reads for b in reads if a[1:] == b[:-1]]
 
@@ -43,7 +45,7 @@ if makes("ends_exchanged"):
 
 # %% assembled
 def euler(kmers: list[str]) -> str:
-    unused = build(kmers)
+    unused = build(sorted(set(kmers)) if makes("repeats_merged") else kmers)
     entering = edges_in(unused)
     start = max(unused, key=lambda node: len(unused[node]) - entering[node])
     path = [kmers[0][:-1] if makes("wrong_start") else start]

@@ -48,6 +48,21 @@ def _may_start_elsewhere(string: str, edges: list[str]) -> bool:
     return spells(string, edges) or (whole and start not in graph.starts)
 
 
+def _without_repeats(graph: DeBruijnGraph, first: str) -> str:
+    edges = {node + base for node, bases in graph.exits.items() for base in bases}
+    return DeBruijnGraph(sorted(edges)).walk(graph.starts[0])
+
+
+def _may_lack_repeats(string: str, edges: list[str]) -> bool:
+    """With each edge once there is seldom an Eulerian path, so the walk may have seams."""
+    k, graph = len(edges[0]), DeBruijnGraph(set(edges))
+    start, used = string[: k - 1], Counter(kmers(string, k))
+    lacks = any(count > max(1, used[kmer]) for kmer, count in Counter(edges).items())
+    whole = start in graph.exits and len(string) == len(graph.walk(start))
+    return spells(string, edges) or (whole and lacks and 2 * len(used.keys() & edges) > len(used))
+
+
 EULERIAN = Walk(lambda graph, first: graph.assembly(), spells)
 UNSPLICED = Walk(lambda graph, first: soonest_stuck(graph), _may_be_stuck)
 FROM_FIRST_READ = Walk(lambda graph, first: graph.walk(first[:-1]), _may_start_elsewhere)
+MERGED = Walk(_without_repeats, _may_lack_repeats)

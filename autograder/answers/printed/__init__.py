@@ -10,7 +10,7 @@ import re
 from typing import Any
 
 from ..plain import MAX_DEPTH, MAX_TEXT, OPAQUE, to_plain
-from .tables import CutShort, read_table
+from .tables import CutShort, read_csv, read_table
 
 _PROMPT = re.compile(r"\s*(?:Out ?)\[\d+\]:[ \t]?\n?|\s*\[\d+\]:[ \t]?\n?")
 _PANDAS_ARRAY = re.compile(r"\s*<\w+Array>\s*(\[.*\])\s*Length: \d+, dtype: \S+\s*", re.DOTALL)
@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"""(\s*)(?:(?P<number>{_NUMBER})|(?P<text>b?'(?:[^'\\\n]|\\.)*'|b?"(?:[^"\\\n]|\\.)*")"""
     r"|(?P<name>[A-Za-z_][\w.]*|<(?:class|function) [^\n]{0,200}?>(?=,))|(?P<mark>\.\.\.|\S))"
 )
+_PANDAS_DECIMALS = 6
 _CLOSING = {"[": "]", "(": ")", "{": "}"}
 _CONSTANTS = {"True": True, "False": False, "None": None, "True_": True, "False_": False}
 _WRAPPER = re.compile(
@@ -35,7 +36,7 @@ def from_printed(text: str) -> Any:
     output = text[prompt.end() :] if prompt else text
     if array := _PANDAS_ARRAY.fullmatch(output):
         output = array[1]
-    for read in (_read_python, read_table):
+    for read in (read_csv, _read_python, read_table):
         try:
             return to_plain(read(output.replace("\r\n", "\n").replace("\xa0", " ")))
         except CutShort:
@@ -43,6 +44,12 @@ def from_printed(text: str) -> Any:
         except (ValueError, TypeError, LookupError, ArithmeticError, SyntaxError):
             continue
     return output
+
+
+def decimals_kept(text: str) -> int:
+    """pandas prints 0.00000612 as 0.000006. For text that it has not rounded, this is 0."""
+    is_rounded = "\n" in text.strip() and re.search(rf"\d\.\d{{{_PANDAS_DECIMALS}}}(?!\S)", text)
+    return _PANDAS_DECIMALS if is_rounded else 0
 
 
 def _read_python(text: str) -> Any:
@@ -97,7 +104,9 @@ class _Parser:
         while not self.take(closing):
             if (items or named) and closing != ")" and self.take("..."):
                 self.cut_short = True
-            elif closing == ")" and self.tokens[-2][1] == "=":
+                self.take(",")  # pandas leaves this comma out.
+                continue
+            if closing == ")" and self.tokens[-2][1] == "=":
                 name, _ = self.tokens.pop()[1], self.tokens.pop()
                 named[name] = self.tokens.pop() if name == "dtype" else self.value(depth + 1)
             else:

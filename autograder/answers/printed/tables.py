@@ -1,7 +1,8 @@
-"""Read a pandas Series or DataFrame as it is printed, or as it is copied from Jupyter's table."""
+"""Read a pandas Series or DataFrame as it is printed, copied from Jupyter's table, or as CSV."""
 
 from __future__ import annotations
 
+import csv
 import re
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..plain import labelled
 _SERIES_FOOTER = re.compile(r"(?:(?:Name|Length|Freq): .*, )?dtype: \S+")
 _FRAME_FOOTER = re.compile(r"\[?\d+ rows [x×] \d+ columns\]?")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*)(\.\d+)?(e[-+]\d+)?")
+_NAME = re.compile(r"[^\W\d][\w .-]*")
 _WORDS = {"True": True, "False": False, "None": None, "<NA>": None}
 
 Table = tuple[list[str], list[str], list[list[str]]]
@@ -41,6 +43,27 @@ def read_table(text: str) -> Any:
     names = [_cell(name) for name in columns]
     values = [_cell(row[0]) if series else labelled(names, list(map(_cell, row))) for row in rows]
     return labelled([_cell(name) for name in index], values)
+
+
+def read_csv(text: str) -> Any:
+    """What `to_csv()` gives, printed or in quotes. ValueError if it has no clear header."""
+    text = text.strip()
+    if text[:1] == text[-1:] == "'":
+        text = text[1:-1].replace("\\r", "").replace("\\n", "\n")
+    try:
+        header, *lines = csv.reader(text.strip().split("\n"), strict=True)
+    except csv.Error as error:
+        raise ValueError(text) from error
+    if len(header) < 2 or {len(line) for line in lines} != {len(header)}:
+        raise ValueError(header)
+    names = [_cell(name) for name in header]
+    rows = [[_cell(cell) if cell else None for cell in line] for line in lines]
+    if not header[0]:  # This column is an index without a name.
+        return labelled([row[0] for row in rows], [labelled(names[1:], row[1:]) for row in rows])
+    is_named = all(_NAME.fullmatch(name) for name in header) and len(set(names)) == len(names)
+    if not (is_named and any(type(cell) in (int, float, bool) for cell in rows[0])):
+        raise ValueError(header)
+    return [dict(zip(names, row)) for row in rows]
 
 
 def _cell(text: str) -> Any:

@@ -14,18 +14,21 @@ from biograde.autograder.notebook.conventions import AnswerCell
 from biograde.autograder.notebook.writing import SelfCheck
 from biograde.autograder.problems.authoring import Problem
 from biograde.autograder.problems.blame import blame
+from biograde.autograder.problems.hooks import signature
 from biograde.autograder.problems.key import Key
-from biograde.autograder.problems.parts import P, Part
+from biograde.autograder.problems.parts import P, Part, ValuePart
 from biograde.autograder.problems.suite import Suite
 from biograde.autograder.problems.wording import with_data
 from biograde.autograder.sources.generated.restricted import judged_unaided
 
 
 def _hints(problem: Problem, id: str) -> dict[str, str]:
-    """A mistake can be carried into a part from those that it follows."""
+    """A mistake can be carried into a part from those that it follows, or with a rule."""
     part = problem.parts[id]
     carried = {name: hint for each in part.follows for name, hint in _hints(problem, each).items()}
-    hints = carried | {wrong.name: wrong.hint for wrong in part.wrong_solutions}
+    rules = signature(part.solve).rules if isinstance(part, ValuePart) else ()
+    shared = {each.name: each.hint for each in problem.misconceptions if each.rules.keys() & rules}
+    hints = carried | shared | {wrong.name: wrong.hint for wrong in part.wrong_solutions}
     renamed = (each for each in problem.misconceptions if each.formerly and each.name in hints)
     return hints | {each.formerly: each.hint for each in renamed}
 

@@ -39,7 +39,8 @@ class ValueQuestion(PartQuestion[ValuePart]):
 
     def _judge(self, answers: Answers, earlier: Mapping[str, Mark]) -> Mark:
         readings = answers.outcome.values.get(self.part.id, [])
-        return mark_value(self.key, self.part.id, readings, earlier)
+        decimals = answers.decimals.get(self.part.id, 0)
+        return mark_value(self.key, self.part.id, readings, earlier, decimals)
 
     def explain(self, mark: Mark) -> Explanation:
         part, figure = self.part, None

@@ -3,23 +3,44 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from biograde.autograder.answers.kind import Kind, Unreadable, clip
 from biograde.autograder.answers.plain import to_plain_unbounded
+from biograde.autograder.answers.printed.digits import as_written
 from biograde.autograder.marking.marks import MAX_SHOWN, Mark, Verdict, best
 from biograde.autograder.problems.key import Key, PartKey
-from biograde.autograder.problems.misconceptions import WrongSolution
+from biograde.autograder.problems.misconceptions import Misconception, WrongSolution
+from biograde.autograder.problems.parts import ValuePart
 from biograde.autograder.problems.records import fields_of
 from biograde.autograder.sources.generated.allowance import allowance, charged
 from biograde.autograder.sources.generated.effort import is_copied, is_guessable, is_trivial
 
+FEW_DIGITS = "It is right as far as it goes, but has fewer digits than were asked for."
 
-def mark_value(key: Key, part_id: str, readings: Sequence[Any], before: Mapping[str, Mark]) -> Mark:
-    """The better of a variable's readings, or the last readable one if it could be guessed."""
-    marked = ((v, _mark_reading(key, key[part_id], v, before)) for v in readings if v is not None)
+
+class _Judgement(NamedTuple):
+    verdict: Verdict
+    credit: float
+    mistakes: list[WrongSolution]
+    basis: PartKey
+    """The question on which the answer did best: the key's, or one from earlier answers."""
+
+
+def mark_value(
+    key: Key, part_id: str, readings: Sequence[Any], before: Mapping[str, Mark], decimals: int = 0
+) -> Mark:
+    """The better of a variable's readings, or the last readable one if it could be guessed.
+
+    If it was printed to so many `decimals`, no more are asked of it.
+    """
+    part_key = key[part_id]
+    if decimals:
+        part_key = replace(part_key, kind=as_written(part_key.kind, decimals))
+    marked = ((v, _mark_reading(key, part_key, v, before)) for v in readings if v is not None)
     # An empty dict or a row of dots is no answer, unless it is the right one.
     marks = [mark for value, mark in marked if mark.verdict == Verdict.CORRECT or not _blank(value)]
     readable = [mark for mark in marks if mark.verdict != Verdict.UNREADABLE]
@@ -44,18 +65,29 @@ def _mark_reading(key: Key, part_key: PartKey, value: Any, before: Mapping[str, 
     except Unreadable as error:
         return Mark(Verdict.UNREADABLE, form=str(error), check=str(error))
     flaw = kind.flaw(given)
-    verdict, credit, mistakes = _judge(key, part_key, given, before)
+    judged = _judge(key, part_key, given, before)
+    verdict, credit, mistakes, _ = judged
     return Mark(
         verdict,
         float(credit),
         answer=to_plain_unbounded(given),
         shown=clip(kind.show(given), MAX_SHOWN),
         form=flaw if credit < 1 else "",
-        detail=part_key.differences(given) if credit < 1 else "",
+        detail=_detail(part_key, given, judged) if credit < 1 else "",
         check=flaw,
         rounded=printed(kind, given) if verdict != Verdict.CORRECT else "",
         misconceptions=tuple(mistake.name for mistake in mistakes),
     )
+
+
+def _detail(part_key: PartKey, given: Any, judged: _Judgement) -> str:
+    kind, basis = part_key.kind, judged.basis
+    may_be_short = not (judged.mistakes or kind.exact or is_trivial(given))
+    if may_be_short and replace(basis, kind=as_written(kind)).credit(given) == 1:
+        return FEW_DIGITS
+    differences = basis.differences(given)
+    is_own = differences and differences != part_key.differences(given)
+    return f"Going by your own earlier answers: {differences}" if is_own else differences
 
 
 def printed(kind: Kind, value: Any) -> str:
@@ -63,12 +95,10 @@ def printed(kind: Kind, value: Any) -> str:
     return clip(kind.show(kind.rounded(value)), 400)
 
 
-def _judge(
-    key: Key, part_key: PartKey, given: Any, before: Mapping[str, Mark]
-) -> tuple[Verdict, float, list[WrongSolution]]:
-    credit = part_key.credit(given)
+def _judge(key: Key, part_key: PartKey, given: Any, before: Mapping[str, Mark]) -> _Judgement:
+    credit, basis, questions = part_key.credit(given), part_key, [part_key]
     if credit == 1:
-        return Verdict.CORRECT, 1.0, []
+        return _Judgement(Verdict.CORRECT, 1.0, [], basis)
     mistakes = part_key.diagnose(given)
     for own, verdict in _from_own_answers(key, part_key, before):
         # The solution was not written for a student's values; where it fails, nothing follows.
@@ -77,19 +107,37 @@ def _judge(
                 continue
             own_credit = own.credit(given)
             if own_credit == 1:
-                return verdict, 1.0, []
-            credit = max(credit, own_credit)
+                return _Judgement(verdict, 1.0, [], own)
+            if own_credit > credit:
+                credit, basis = own_credit, own
+            questions.append(own)
             mistakes = mistakes or own.diagnose(given)
-    if mistakes := mistakes or part_key.diagnose_carried(given):
-        least = allowance(mistakes, charged(key.section, before))
-        if least > credit and not (
-            is_guessable(part_key.kind, given)
-            or is_trivial(given)
-            or _took_no_work(part_key, given)
-        ):
-            credit = least
-        return Verdict.MISCONCEPTION, credit, mistakes
-    return (Verdict.PARTLY if credit else Verdict.WRONG), credit, []
+    made = _worked_mistakes(key, before)
+    repeated = filter(None, (each.diagnose_repeated(given, made) for each in questions))
+    if not (mistakes := mistakes or part_key.diagnose_carried(given) or next(repeated, [])):
+        return _Judgement(Verdict.PARTLY if credit else Verdict.WRONG, credit, [], basis)
+    # A student who has shown a mistake at work may well come to an empty list by it.
+    is_idle = is_trivial(given) and not {m.name for m in made} & {m.name for m in mistakes}
+    least = allowance(mistakes, charged(key.section, before))
+    if least > credit and not (
+        is_idle
+        or (part_key.kind.chance and is_guessable(part_key.kind, given))
+        or is_copied(given, fields_of(part_key.data).values())
+    ):
+        credit = least
+    return _Judgement(Verdict.MISCONCEPTION, credit, mistakes, basis)
+
+
+def _worked_mistakes(key: Key, before: Mapping[str, Mark]) -> list[Misconception]:
+    """The mistakes that this problem's earlier answers show, where those took work."""
+    names = {
+        name
+        for part in key.section.asked_of(ValuePart)
+        if (mark := before.get(part.id)) and mark.misconceptions
+        if not (is_trivial(mark.answer) or is_guessable(key.kind(part), mark.answer))
+        for name in mark.misconceptions
+    }
+    return [each for each in key.section.problem.misconceptions if each.name in names]
 
 
 def _from_own_answers(

@@ -128,6 +128,8 @@ def test_a_cross_table():
     [
         *(show(np.ones(shape)) for show in (str, repr) for shape in (2000, (40, 40), (400, 3))),
         repr(pd.Series(range(99))),
+        repr(pd.Index([f"G{n}" for n in range(200)], name="gene")),
+        repr(pd.array([f"G{n}" for n in range(200)])),
         repr(pd.DataFrame(np.ones((99, 2)))),
         repr(pd.DataFrame(np.ones((2, 99)))),
         repr(pd.DataFrame({"read": ["A" * 99, "C"]})),
