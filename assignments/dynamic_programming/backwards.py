@@ -7,6 +7,7 @@ from typing import Any
 from biograde import Problem
 from biograde.assignments._recognising import RecognisedBy
 from biograde.assignments.dynamic_programming.answer_types import Aligned
+from biograde.reference.alignment import Local
 
 AlignerOf = Callable[[Any], Any]
 
@@ -24,7 +25,7 @@ def unreversed(problem: Problem, *parts: tuple[Any, AlignerOf]) -> Any:
         always=False,
     )
     for part, aligner_of in parts:
-        kind = RecognisedBy(partial(_is_best_backwards, aligner_of))
+        kind = RecognisedBy(partial(is_best_backwards, aligner_of))
         mistake.on(part, kind=kind)(_solver(aligner_of))
     return mistake
 
@@ -33,6 +34,7 @@ def _solver(aligner_of: AlignerOf) -> Callable[[Any], list[str]]:
     return lambda data: backwards(aligner_of(data).alignment)
 
 
-def _is_best_backwards(aligner_of: AlignerOf, data: Any, given: list[str]) -> bool:
+def is_best_backwards(aligner_of: AlignerOf, data: Any, given: list[str]) -> bool:
     aligner, rows = aligner_of(data), backwards(given)
-    return not Aligned((aligner.x, aligner.y)).flaw(rows) and bool(aligner.is_best(rows))
+    form = Aligned((aligner.x, aligner.y), local=isinstance(aligner, Local))
+    return not form.flaw(rows) and bool(aligner.is_best(rows))

@@ -16,6 +16,7 @@ from biograde.autograder.marking.marks import Verdict
 from biograde.autograder.problems.restrictions import Restrictions
 from biograde.autograder.problems.simulation import script_for
 from biograde.autograder.sources.generated.function import _result
+from biograde.reference.alignment import Local
 
 FROM_LEAF = "((((E:17.0,(N:144.0,U:158.0):29.0):25.0,P:45.0):42.0,L:133.0):97.0)V;"
 
@@ -85,6 +86,19 @@ def test_only_a_best_alignment_is_taken_for_one_that_is_backwards():
     rows = [row[::-1] for row in key.data.scattered]
     mark = bench.mark_values(key, gene_alignment=rows)["gene_alignment"]
     assert not mark.misconceptions and "backwards" in mark.form
+
+
+def test_a_function_that_does_not_reverse_is_named_under_other_tie_breaks():
+    class GapsFirst(Local):
+        def sources(self, i, j):
+            return super().sources(i, j)[::-1]
+
+    def align(*case):
+        return [row[::-1] for row in GapsFirst(*case).alignment]
+
+    for seed in range(2):
+        mark = bench.mark_calls(bench.suite("alignment", "align_locally", seed), align)
+        assert mark.misconceptions == ("not_reversed",)
 
 
 def test_states_may_be_typed_as_one_word():

@@ -2,11 +2,12 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
+from biograde.assignments._recognising import RecognisedBy
 from biograde.assignments.dynamic_programming.alignment.data import (
     MAX_COUNT,
     Pair,
@@ -21,7 +22,11 @@ from biograde.assignments.dynamic_programming.alignment.problem import (
     problem,
     short_alignment,
 )
-from biograde.assignments.dynamic_programming.backwards import backwards, unreversed
+from biograde.assignments.dynamic_programming.backwards import (
+    backwards,
+    is_best_backwards,
+    unreversed,
+)
 from biograde.assignments.dynamic_programming.pairs import ScoreRows
 from biograde.reference.alignment import GAP, Alignment, Array, Cell, Global, Local
 
@@ -102,7 +107,8 @@ def local_backwards(x: str, y: str, scores: ScoreRows, gap: float) -> list[str]:
     return backwards(Local(x, y, scores, gap).alignment)
 
 
-not_reversed.on(align_locally)(local_backwards)
+any_tie_break = RecognisedBy(partial(is_best_backwards, lambda case: case.by(Local)))
+not_reversed.on(align_locally, kind=any_tie_break)(local_backwards)
 
 
 @best_alignment_count.misconception(
