@@ -148,7 +148,8 @@ def fewest_in_all(
 ) -> bool:
     """The leaves may be in the answer too, but they are taken as they were given."""
     length = len(next(iter(case.sequences.values())))
-    if any(len(ancestors.get(node) or "") != length for node in case.tree):
+    strangers = ancestors.keys() - case.tree.keys() - case.sequences.keys()
+    if strangers or any(len(ancestors.get(node) or "") != length for node in case.tree):
         return False
     states = parsimony.encode({node: ancestors[node] for node in case.tree})
     return is_right(case.tree, parsimony.encode(case.sequences), states, join, descend)
