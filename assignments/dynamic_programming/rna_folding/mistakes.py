@@ -119,8 +119,8 @@ def slips_behind(data: Rna, table: Any) -> list[Folding]:
     return [slip for slip in slips if np.array_equal(table, slip.table)]
 
 
-def tracebacks(own: Folding) -> list[str]:
-    """By the prompt's four cases. In a cell that holds a slip, the best case will do too."""
+def tracebacks(own: Folding, *, trusted: bool) -> list[str]:
+    """By the best of the prompt's four cases or, if `trusted`, any that gives a cell's value."""
     table = own.table.tolist()
 
     def most(i: int, j: int) -> int:
@@ -133,7 +133,8 @@ def tracebacks(own: Folding) -> list[str]:
         # To leave an end unpaired is to split the stretch there.
         splits = {k: most(i, k) + most(k + 1, j) for k in range(i, j)}
         paired = [most(i + 1, j - 1) + 1] if own.can_pair[i, j] else []
-        wanted = {most(i, j), max([*splits.values(), *paired])}
+        best = max([*splits.values(), *paired])
+        wanted = {best, most(i, j)} if trusted else {best}
         found = {f"({s})" for s in within(i + 1, j - 1)} if wanted.intersection(paired) else set()
         for k in (k for k, pairs in splits.items() if pairs in wanted):
             found.update(map("".join, itertools.product(within(i, k), within(k + 1, j))))
@@ -145,9 +146,12 @@ def tracebacks(own: Folding) -> list[str]:
 @short_structure.also_right
 def other_tracebacks(data: Rna, table: Any) -> Iterator[str]:
     """From a student's own wrong table. With the right one, the count of pairs decides."""
-    if not np.array_equal(table, data.short().table):
-        for own in (data.short(table=table), *slips_behind(data, table)):
-            yield from tracebacks(own)
+    right, own = data.short(), data.short(table=table)
+    if not np.array_equal(table, right.table):
+        # Pairing greedily gives a table and a structure that agree, but too few pairs.
+        yield from tracebacks(own, trusted=own.table[0, -1] == right.max_pairs)
+        for slip in slips_behind(data, table):
+            yield from tracebacks(slip, trusted=True)
 
 
 @short_structure.follows_if
