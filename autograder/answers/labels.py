@@ -109,7 +109,9 @@ def in_order(entries: list[Any] | dict[str, Any]) -> list[Any]:
     """A sorted pandas object still has its rows' first positions."""
     if isinstance(entries, list):
         return entries
-    return [entries[key] for key in (sorted(entries, key=int) if is_numbered(entries) else entries)]
+    if is_numbered(entries):
+        return [entries[key] for key in sorted(entries, key=int)]
+    return list(entries.values())
 
 
 def is_container(value: Any) -> bool:
