@@ -323,6 +323,7 @@ def test_a_library_earns_nothing_and_whole_tables_earn_half(tmp_path):
 
 @pytest.mark.real_tools
 @pytest.mark.parametrize("name", ["pairwise", "folds_and_paths"])
+@pytest.mark.slow
 def test_low_effort_earns_little(name):
     assert low_effort.marked_share(name) < 0.05
 

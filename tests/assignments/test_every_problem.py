@@ -27,6 +27,7 @@ OPEN_ENDED = {
 that makes such a mistake loses its marks, but need not match ours on every hidden input."""
 
 
+@pytest.mark.slow
 def test_independent_solution_gets_full_marks(name):
     cells = script_for(bench.section(name).problem).answers()
     for seed in range(VARIANTS):
@@ -34,6 +35,7 @@ def test_independent_solution_gets_full_marks(name):
         assert {p: m for p, m in marks.items() if m.verdict != Verdict.CORRECT} == {}, seed
 
 
+@pytest.mark.slow
 def test_each_misconception_made_in_real_code_is_named_where_it_shows(name):
     section = bench.section(name)
     script = script_for(section.problem)
@@ -55,6 +57,7 @@ def test_each_misconception_made_in_real_code_is_named_where_it_shows(name):
             assert mistake in named or not shows, (mistake, seed, marks)
 
 
+@pytest.mark.slow
 def test_each_misconception_of_a_function_costs_marks_and_is_named_there(name):
     section = bench.section(name)
     script = script_for(section.problem)

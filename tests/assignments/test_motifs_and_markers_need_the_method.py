@@ -14,6 +14,7 @@ def credits(problem, mistake, part):
 
 
 @pytest.mark.parametrize("name", ["motifs", "markers"])
+@pytest.mark.slow
 def test_low_effort_earns_under_a_twentieth(name):
     assert low_effort.marked_share(name) < 0.05
 

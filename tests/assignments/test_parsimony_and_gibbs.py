@@ -31,6 +31,7 @@ def file(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["parsimony", "gibbs"])
+@pytest.mark.slow
 def test_low_effort_earns_little(name):
     assert low_effort.share(name, low_effort.marked(name, 20, libraries=False)) < 0.05
 

@@ -194,6 +194,7 @@ def test_a_missing_two_in_a_shared_helper_costs_at_most_half_of_each_later_part(
 @pytest.mark.parametrize(
     ("name", "most"), [("ps3", 0.05), ("coin_em", 0.05), ("hmm", 0.05), ("additive_tree", 0.1)]
 )
+@pytest.mark.slow
 def test_low_effort_earns_little(name, most):
     assert low_effort.marked_share(name) < most
 

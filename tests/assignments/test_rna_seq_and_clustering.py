@@ -80,6 +80,7 @@ def test_any_better_optimum_is_right_and_a_mere_guess_near_it_is_not():
 
 @pytest.mark.parametrize("name", ["rna_seq", "clustering"])
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.slow
 def test_low_effort_earns_little(name):
     problems = NAMES[:2] if name == "rna_seq" else NAMES[2:]
     points = {k: v for each in problems for k, v in low_effort.marked(each, 5).items()}

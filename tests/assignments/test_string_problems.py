@@ -172,5 +172,6 @@ def test_figures_take_any_wrong_answer():
 
 
 @pytest.mark.parametrize("name", ["kmers", "bwt", "assembly"])
+@pytest.mark.slow
 def test_low_effort_earns_under_a_twentieth(name):
     assert low_effort.share(name, low_effort.marked(name, variants=2)) < 0.05

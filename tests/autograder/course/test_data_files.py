@@ -140,6 +140,7 @@ def test_otter_has_them(room, tmp_path):
     assert sum(test.get("score", 0) for test in tests) == 3
 
 
+@pytest.mark.slow
 def test_they_come_back_from_a_backup(room, tmp_path):
     room.run("backup", tmp_path / "kept.zip")
     (restored := tmp_path / "restored").mkdir()
@@ -155,6 +156,7 @@ def test_they_come_back_from_a_backup(room, tmp_path):
         ('Run(File.fastq("RUN_counts.csv", reads), counts)', "two data files are called"),
     ],
 )
+@pytest.mark.slow
 def test_files_that_cannot_be_issued_are_refused(tmp_path, data, said):
     problem = PROBLEM.replace('Run(File.fastq("reads.fastq", reads), counts)', data)
     problem = problem.replace('SeqIO.parse(data.reads, "fastq")', "[]").replace(

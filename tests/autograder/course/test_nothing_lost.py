@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 from contextlib import closing
 
+import pytest
 from support import hostile, mixed
 from support.classroom import AUTOMATIC_POINTS, BIN, Classroom
 
@@ -20,6 +21,7 @@ def solved_class(root, size):
     return room
 
 
+@pytest.mark.slow
 def test_every_hostile_cell_costs_its_own_part_alone_despite_kills(tmp_path):
     with hostile.canaries(tmp_path) as canaries:
         room, expected = mixed.mixed_class(tmp_path / "c", 5 * len(hostile.CASES), canaries)

@@ -78,6 +78,7 @@ def test_untouched_cells_are_blank(room):
     assert room.verdicts("blank") == {"spread": "blank", "tidy": "blank"}
 
 
+@pytest.mark.slow
 def test_a_mark_outlasts_a_new_run_and_lapses_with_the_plot(room, tmp_path):
     room = room.copied_to(tmp_path / "course")
     room.run("mark", "reads", "drew", "spread", 2)

@@ -25,7 +25,7 @@ def test_marks_survive_a_regrade_that_lists_what_changed(room):
     )
     assert "Nice &lt;i&gt;" in room.result("007", "feedback.html")
     assert "ta  007  additivity_argument: unmarked to 1.5" in room.run("log", "ps3")
-    lost = AUTOMATIC_POINTS - room.total("b")
+    assert float(room.grades()["b"]["upgma_heights"]) < 2
 
     room.edit("is_metric = 0.5", "is_metric = 1\nprecision.upgma_heights.tolerance = 99")
     assert "biograde regrade" in room.run(
@@ -38,7 +38,7 @@ def test_marks_survive_a_regrade_that_lists_what_changed(room):
         and "upgma_heights" in output
     )
     assert room.total("007") == AUTOMATIC_POINTS + 2
-    assert AUTOMATIC_POINTS + 0.5 - room.total("b") < lost
+    assert float(room.grades()["b"]["upgma_heights"]) == 2
 
 
 def test_a_mark_does_not_carry_over_to_another_answer(room):

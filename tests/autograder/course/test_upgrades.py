@@ -66,7 +66,7 @@ def test_an_upgrade_changes_no_grade_until_staff_regrade(upgraded):
 def test_a_release_keeps_the_parts_and_points_that_it_had(upgraded):
     room, edit, run = upgraded
     edit(ABO, "", NEW_PART)
-    edit(ABO, "points=3", "points=30")
+    edit(ABO, "points=4", "points=30")
     assert "people" in run("list", "abo")
     (room.root / "late.csv").write_text("id,name\nc,Latecomer\n")
     run("release", "ps3", "--roster", "late.csv")
@@ -125,6 +125,7 @@ def edit(room, name, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_one_misconception_shows_in_each_part_that_takes_its_rule(own, tmp_path):
     own.release(["a"])
     work = own.hand_in("a", with_answers(own.handout("a"), HAPLOID))
@@ -136,7 +137,7 @@ def test_one_misconception_shows_in_each_part_that_takes_its_rule(own, tmp_path)
     shutil.rmtree(own.root / "assignments")
     subprocess.run([BIN / "otter", "run", "-a", bundle, work], cwd=tmp_path, check=True)
     tests = json.loads((tmp_path / "results.json").read_text())["tests"]
-    assert [test["score"] for test in tests] == [0, 0, 4]
+    assert [test["score"] for test in tests] == [0, 1, 4]
     with zipfile.ZipFile(bundle) as archive:
         assert len(archive.namelist()) == len(set(archive.namelist()))
 

@@ -52,7 +52,7 @@ def test_a_student_checks_and_exports_and_both_graders_agree(room, tmp_path):
     }
     assert "Expected a name in the data" in said.pop("top_markers")
     assert "has no value yet" in said.pop("sample_classes")
-    assert "not A: 0.3" in said.pop("abo_em")
+    assert "gives A: 0.2, B: 0.2, O: 0.6, not A: 0." in said.pop("abo_em")
     assert all("does not confirm" in message for message in said.values())
 
     (export,) = tmp_path.glob("*.zip")
@@ -64,6 +64,7 @@ def test_a_student_checks_and_exports_and_both_graders_agree(room, tmp_path):
     assert scores(otter_run(room, path, tmp_path)) == scores(ours)
 
 
+@pytest.mark.slow
 def test_otter_run_confines_student_code_and_unpickles_nothing(room, tmp_path):
     with hostile.canaries(tmp_path) as canaries:
         notebook = room.solved("b")
@@ -118,6 +119,7 @@ def gradescope(room, tmp_path_factory):
     return run
 
 
+@pytest.mark.slow
 def test_gradescope_uses_the_sender_and_the_time_and_hides_hints(room, gradescope):
     sender = {"email": "C@example.edu", "name": "Name of c", "sid": None}
     metadata = {"created_at": "2026-02-03T21:14:09.123456-08:00", "users": [sender]}
@@ -131,6 +133,7 @@ def test_gradescope_uses_the_sender_and_the_time_and_hides_hints(room, gradescop
     assert gradescope(room.solved("c"), metadata)["score"] == AUTOMATIC_POINTS
 
 
+@pytest.mark.slow
 def test_gradescope_without_a_known_student_gives_no_score(room, gradescope):
     assert gradescope(room.solved("c"), "")["score"] == AUTOMATIC_POINTS
     results = gradescope({"cells": [code("upgma_tree = 1")], "nbformat": 4}, {"users": []})

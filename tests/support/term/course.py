@@ -44,6 +44,7 @@ class InProcessRunner:
                 names |= pickle.loads(step.values)
             elif isinstance(step, Run):
                 exec(step.source, names)
+                names |= pickle.loads(step.issued.values) if step.issued else {}
             elif names.get(step.name, ...) is not ...:
                 values[step.name] = [names[step.name]]
         return Outcome(values)
