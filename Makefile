@@ -38,7 +38,7 @@ packages: install
 lowest: install
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
 	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --compile-bytecode -e ".[dask]"
-	$(BIN)/uv pip install --quiet --python build/lowest $$(grep -E '^(hypothesis|marionette-driver|networkx|playwright|pytest|pytest-xdist)==' requirements.lock)
+	$(BIN)/uv pip install --quiet --python build/lowest networkx $$(grep -E '^(hypothesis|marionette-driver|playwright|pytest|pytest-xdist)==' requirements.lock)
 	build/lowest/bin/pytest -n auto --dist loadfile -m "not real_tools and not slow"
 
 bench: install build/peers/installed

@@ -92,6 +92,7 @@ def test_a_misconception_is_one_object(name):
     assert len(names) == len(set(names))
 
 
+@pytest.mark.slow
 def test_verification_passes(name):
     findings = verify.Findings()
     for seed in range(VARIANTS):

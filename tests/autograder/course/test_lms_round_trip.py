@@ -14,6 +14,7 @@ SIZE = int(os.environ.get("BIOGRADE_CLASS_SIZE", 40))
 
 
 @pytest.mark.parametrize("system", lms.SYSTEMS)
+@pytest.mark.slow
 def test_three_commands(tmp_path, system):
     people, room = lms.simulated_class(SIZE), Classroom(tmp_path / "c", 0)
     book = tmp_path / "book.csv"

@@ -45,6 +45,7 @@ def test_a_handout_is_valid_and_says_nothing_private(tmp_path):
     assert "biograde" not in everything.lower() and "zelda" not in everything
 
 
+@pytest.mark.slow
 def test_newcomers_are_added_and_no_data_changes_silently(tmp_path):
     room = Classroom(tmp_path / "c", ["a", "b"])
     held = data_of(room, "a")
@@ -83,6 +84,7 @@ def test_the_original_data_and_a_problem_added_later(tmp_path):
 
 
 @pytest.mark.parametrize("sample", ["true", "false"])
+@pytest.mark.slow
 def test_an_instructors_own_chip(tmp_path, sample):
     rng = np.random.default_rng(0)
     level = rng.lognormal(5, 1, (300, 1))
@@ -145,6 +147,7 @@ def test_a_part_that_is_left_out_is_still_explained_where_it_is_needed(tmp_path)
     assert question.index("$$S = ") < question.index("three genes") < question.index("vote")
 
 
+@pytest.mark.slow
 def test_a_clock_like_matrix_can_be_sampled(tmp_path):
     room = Classroom(tmp_path / "c", 0)
     rows = [",".join([f"t{i}", *(str(0.01 * i) for _ in range(i))]) for i in range(7)]

@@ -142,6 +142,7 @@ def test_one_misconception_shows_in_each_part_that_takes_its_rule(own, tmp_path)
         assert len(archive.namelist()) == len(set(archive.namelist()))
 
 
+@pytest.mark.slow
 def test_an_edit_of_any_file_that_it_uses_is_noticed_and_no_other(own):
     own.release(["a"])
     own.hand_in("a", with_answers(own.handout("a"), HAPLOID))

@@ -53,7 +53,8 @@ def test_a_student_checks_and_exports_and_both_graders_agree(room, tmp_path):
     assert "Expected a name in the data" in said.pop("top_markers")
     assert "has no value yet" in said.pop("sample_classes")
     assert "gives A: 0.2, B: 0.2, O: 0.6, not A: 0." in said.pop("abo_em")
-    assert all("does not confirm" in message for message in said.values())
+    assert "On the example, upgma gives" in said.pop("upgma")
+    assert [message for message in said.values() if "does not confirm" not in message] == []
 
     (export,) = tmp_path.glob("*.zip")
     room.hand_in("a", export.read_bytes(), export.name)

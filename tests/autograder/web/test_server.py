@@ -47,6 +47,7 @@ def alive(process):
         return False
 
 
+@pytest.mark.slow
 def test_neither_an_endless_notebook_nor_a_batch_holds_up_an_upload(portal):
     portal.set("limits = { cell_seconds = 600, total_seconds = 600 }")
     with locks.exclusive(portal.course.root), portal.served("--jobs", "1") as (server, url):
@@ -85,6 +86,7 @@ def change_the_rubric(portal):
 
 
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
+@pytest.mark.slow
 def test_results_are_up_to_date_or_say_that_they_are_not_however_the_server_stops(portal, stop):
     portal.hand_in("s001")
     mark_question(portal.assignment, "Ada", "s001", WRITTEN, 0, items=[1])
@@ -104,6 +106,7 @@ def test_results_are_up_to_date_or_say_that_they_are_not_however_the_server_stop
     assert total in (results / "grades.csv").read_text() and not note.exists()
 
 
+@pytest.mark.slow
 def test_a_plain_copy_and_a_backup_hold_every_upload_while_the_server_runs(portal, tmp_path):
     root = portal.course.root
     with portal.served("--jobs", "1") as (_, url):
