@@ -51,6 +51,8 @@ _decode_reports = msgspec.json.Decoder(Report).decode
 _BLANK = Result()
 _PNG = b"\x89PNG\r\n\x1a\n"
 _MAX_DEPARTURES = 100
+_FIGURES_IN_BASE_64 = MAX_FIGURES * FIGURE_BYTES * 4 // 3
+_LONGEST_REPORT = max(VALUE_BYTES, _FIGURES_IN_BASE_64) + MB
 
 
 class Garbled(Exception):
@@ -95,13 +97,13 @@ class Ledger:
         self.contaminated = False
         self._partial = bytearray()
         self._bytes_left = VALUE_BYTES + MB + 4096 * len(self.tasks)
-        self._bytes_left += len(self._figures) * MAX_FIGURES * FIGURE_BYTES * 4 // 3  # in base 64
+        self._bytes_left += len(self._figures) * _FIGURES_IN_BASE_64
         self._reports_left = 3 * len(self.tasks) + 2
 
     def feed(self, data: bytes) -> None:
         """Take the next bytes from the worker."""
         self._bytes_left -= len(data)
-        if self._bytes_left < 0:
+        if self._bytes_left < 0 or len(self._partial) > _LONGEST_REPORT:
             raise Garbled
         self._partial += data
         if b"\n" not in data:
