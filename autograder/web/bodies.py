@@ -51,8 +51,10 @@ class _LimitingParser(HTTPRequestParser):
             # The application still sees the length in the header, and says why it refuses.
             self.channel.unwanted = self.content_length
             self.content_length, self.body_rcv = 0, None
-            if self.expect_continue:  # This client sends no body unless it is asked to.
-                self.expect_continue, self.headers = False, {**self.headers, "CONNECTION": "close"}
+            # A client that expects "continue" sends no body. Any other is still sending it, and
+            # nginx, which asks for "close", would answer 502 if that were granted now.
+            connection = "close" if self.expect_continue else "keep-alive"
+            self.expect_continue, self.headers = False, {**self.headers, "CONNECTION": connection}
 
     def _limit(self) -> int:
         environ = {

@@ -61,3 +61,14 @@ def test_a_large_request_is_refused_before_its_body_is_sent(portal):
             with closing(HTTPConnection(url.removeprefix("http://"), timeout=20)) as connection:
                 connection.request("POST", path, headers=headers)
                 assert connection.getresponse().status == status, path
+
+
+def test_a_proxy_can_finish_sending_a_refused_body(portal):
+    """nginx asks for the connection to be closed, and answers 502 if that cuts it short."""
+    with portal.served() as (_, site):
+        host, port = site.removeprefix("http://").split(":")
+        with socket.create_connection((host, int(port)), timeout=60) as proxy:
+            headers = f"Host: {host}\r\nConnection: close\r\nContent-Length: {30 * 2**20}"
+            proxy.sendall(f"POST /in HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+            assert proxy.recv(12, socket.MSG_WAITALL) == b"HTTP/1.1 413"
+            proxy.sendall(bytes(30 * 2**20))
