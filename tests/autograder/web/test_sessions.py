@@ -1,5 +1,6 @@
 """Signing in and out, and how much a request may carry."""
 
+import socket
 from contextlib import closing
 from http.client import HTTPConnection
 
