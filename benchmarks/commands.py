@@ -25,7 +25,7 @@ def costs(root):
         "status",
         "mark ps3 s001 assay_rationale 1",
         "mark ps3 --sheet sheet.csv",
-        "export ps3 --into book.csv --out-of 44 -o filled.csv --partial",
+        "export ps3 --into book.csv --out-of 60 -o filled.csv --partial",
         "export ps3 --otter -o final.csv --partial",
         "export ps3 --feedback --lms blackboard -o feedback.zip --partial",
         "handouts ps3 --page page.html",

@@ -5,6 +5,7 @@ python benchmarks/portal.py [--students 3000] [--burst 300]
 
 import argparse
 import io
+import html
 import re
 import statistics
 import subprocess
@@ -72,7 +73,8 @@ class Person:
 
 
 def hidden(reply):
-    return dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', reply.text))
+    found = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', reply.text)
+    return {name: html.unescape(value) for name, value in found}
 
 
 def timed(action, *arguments):
