@@ -4,8 +4,8 @@ python benchmarks/portal.py [--students 3000] [--burst 300]
 """
 
 import argparse
-import io
 import html
+import io
 import re
 import statistics
 import subprocess
